@@ -1,0 +1,52 @@
+//! A language is data: how its sources are recognised, compiled and started.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// The language of an executable that runs as it is.
+pub const BINARY: &str = "binary";
+
+/// One `[languages.NAME]` table. Commands are lists of words, never shell text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Language {
+    pub name: String,
+    /// Without the dot.
+    pub extensions: Vec<String>,
+    /// Empty when there is nothing to compile or check.
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    /// Arguments that make the first word of a command print the folder it is really installed
+    /// in, which gets round shims such as rustup's and pyenv's.
+    pub locate: Vec<String>,
+    /// A regular expression that matches the source in which a program starts.
+    pub entry: Option<String>,
+    /// Further files and folders that the compiler and the program may read.
+    pub paths: Vec<PathBuf>,
+    pub environment: BTreeMap<String, String>,
+    pub time_factor: f64,
+    /// Bytes that the runtime may use on top of the memory limit.
+    pub memory_allowance: u64,
+    /// What the runtime prints on stderr when it runs out of memory.
+    pub out_of_memory: Vec<String>,
+    /// What to install when the toolchain is missing.
+    pub install: Option<String>,
+}
+
+impl Language {
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            extensions: Vec::new(),
+            compile: Vec::new(),
+            run: vec!["{binary}".to_owned()],
+            locate: Vec::new(),
+            entry: None,
+            paths: Vec::new(),
+            environment: BTreeMap::new(),
+            time_factor: 1.0,
+            memory_allowance: 0,
+            out_of_memory: Vec::new(),
+            install: None,
+        }
+    }
+}

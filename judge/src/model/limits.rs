@@ -1,0 +1,101 @@
+//! The limits of one run, and how flags, specs and defaults combine into them.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::units::MIB;
+use super::{Language, Problem};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time, over all processes and threads.
+    pub time: Duration,
+    pub wall: Duration,
+    /// Resident bytes, over all processes.
+    pub memory: u64,
+    /// Bytes on standard output.
+    pub output: u64,
+    /// Processes and threads alive at once.
+    pub processes: u32,
+}
+
+/// One `[limits]` or `[limits.language.NAME]` table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LimitSettings {
+    pub time: Option<Duration>,
+    pub wall: Option<Duration>,
+    pub memory: Option<u64>,
+    pub output: Option<u64>,
+    pub processes: Option<u32>,
+}
+
+/// Everything that one file says about limits.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LimitLayer {
+    pub general: LimitSettings,
+    pub by_language: BTreeMap<String, LimitSettings>,
+}
+
+/// What the command line says about limits.
+#[derive(Clone, Copy, Debug)]
+pub struct LimitOverrides {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+    /// Scales every time limit, for a slow machine.
+    pub time_factor: f64,
+}
+
+impl Default for LimitOverrides {
+    fn default() -> Self {
+        Self {
+            time: None,
+            memory: None,
+            time_factor: 1.0,
+        }
+    }
+}
+
+impl Problem {
+    /// Flags beat a language's table, which beats `[limits]`; the problem's file beats judge.toml.
+    pub fn limits_for(&self, language: &Language, flags: &LimitOverrides) -> Limits {
+        // Each table comes with the factor for its times: a time set for the language is final.
+        let tables: Vec<(LimitSettings, f64)> = self
+            .limits
+            .iter()
+            .flat_map(|layer| {
+                let own = layer.by_language.get(&language.name).map(|own| (*own, 1.0));
+                own.into_iter()
+                    .chain([(layer.general, language.time_factor)])
+            })
+            .collect();
+        let duration = |key: fn(&LimitSettings) -> Option<Duration>| {
+            tables
+                .iter()
+                .find_map(|(table, factor)| Some(key(table)?.mul_f64(*factor)))
+        };
+        let settings = || tables.iter().map(|(table, _)| table);
+
+        let time = flags
+            .time
+            .or(duration(|table| table.time))
+            .unwrap_or(Duration::from_secs(2).mul_f64(language.time_factor));
+        // A wall limit written for a shorter time limit must not cut a longer one short.
+        let wall = duration(|table| table.wall)
+            .filter(|wall| flags.time.is_none() || *wall > time)
+            .unwrap_or(time * 2 + Duration::from_secs(1));
+        Limits {
+            time: time.mul_f64(flags.time_factor),
+            wall: wall.mul_f64(flags.time_factor),
+            memory: flags
+                .memory
+                .or(settings().find_map(|table| table.memory))
+                .unwrap_or(256 * MIB),
+            output: settings()
+                .find_map(|table| table.output)
+                .unwrap_or(64 * MIB),
+            processes: settings().find_map(|table| table.processes).unwrap_or(64),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Plain data that every other layer shares. Nothing here touches a file or a process.
+
+mod comparison;
+mod diagnostic;
+mod language;
+mod limits;
+mod problem;
+mod results;
+mod score;
+pub mod text;
+pub mod units;
+mod verdict;
+
+pub use comparison::{Comparison, Mismatch, Mode, Tolerance, Window};
+pub use diagnostic::{Diagnostic, Diagnostics, Location};
+pub use language::{BINARY, Language};
+pub use limits::{LimitLayer, LimitOverrides, LimitSettings, Limits};
+pub use problem::{
+    Case, Check, Checker, Group, InputRules, Problem, Program, Protocol, Scoring, Solution,
+};
+pub use results::{
+    Attempt, CaseResult, Evidence, Excerpt, GroupResult, Layer, Results, Student, Usage,
+};
+pub use verdict::{Expectation, Verdict};

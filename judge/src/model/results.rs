@@ -1,0 +1,130 @@
+//! What judging found. Reports are functions of these records alone.
+//!
+//! Text that a program or a compiler produced is bounded, and was made visible before it came
+//! here. Names of files, cases and students are as their owners spell them.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Expectation, Mismatch, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    /// The layers that held for every attempt. Empty when the sandbox was off.
+    pub isolation: Vec<Layer>,
+    pub attempts: Vec<Attempt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layer {
+    Namespaces,
+    Landlock,
+    Seccomp,
+}
+
+impl Layer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::Seccomp => "seccomp",
+        }
+    }
+}
+
+/// One submission judged on one problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub problem: String,
+    pub submission: String,
+    pub language: Option<String>,
+    pub student: Option<Student>,
+    /// What the spec expects of a solution. A submission has no expectation.
+    pub expected: Option<Expectation>,
+    pub verdict: Verdict,
+    /// `None` after a judge error, and when the attempt was not judged to its end.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// Why no case ran: the compiler's words, a judge error or the reason for a skip.
+    pub message: String,
+    /// Empty unless the problem declares groups.
+    pub groups: Vec<GroupResult>,
+    /// In case order. Empty when the program could not be built.
+    pub cases: Vec<CaseResult>,
+}
+
+impl Attempt {
+    /// Whether the attempt went as the spec says, or was accepted where the spec says nothing.
+    /// A skipped attempt contradicts nothing.
+    pub fn is_as_expected(&self) -> bool {
+        let accepted = Expectation::default();
+        let expected = self.expected.as_ref().unwrap_or(&accepted);
+        let mut failures = self.cases.iter().filter(|case| case.verdict.is_failure());
+        self.verdict == Verdict::Skipped
+            || (expected.allows(self.verdict) && failures.all(|case| expected.allows(case.verdict)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Student {
+    /// As the download spells it.
+    pub name: String,
+    pub id: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// A required group that failed, so that this one earns nothing.
+    pub blocked_by: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub is_sample: bool,
+    pub verdict: Verdict,
+    /// The share of the case's points that was earned, from 0 to 1.
+    pub credit: f64,
+    /// `None` when the program did not run.
+    pub usage: Option<Usage>,
+    /// One line that says what went wrong, such as "wrong answer at line 3, column 1".
+    pub message: String,
+    /// Present for a case that ran and failed.
+    pub evidence: Option<Box<Evidence>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+}
+
+/// What explains a failure. All of it may reveal a hidden case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The start of the input.
+    pub input: Excerpt,
+    pub mismatch: Option<Mismatch>,
+    /// The end of stderr.
+    pub stderr: Excerpt,
+    /// Equal for equal outputs, so that students who fail in the same way can be found.
+    pub output_digest: String,
+}
+
+/// One end of a text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub lines: Vec<String>,
+    /// The text has more than these lines show.
+    pub is_cut: bool,
+    /// The size of the whole text.
+    pub bytes: u64,
+}

@@ -1,0 +1,127 @@
+//! Makes untrusted bytes safe to show: what comes out is one line of printable text.
+
+use std::fmt::Write;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::Excerpt;
+
+/// The widest line that an excerpt keeps, in characters.
+const EXCERPT_WIDTH: usize = 200;
+
+/// Escapes control characters, invisible ones and invalid UTF-8.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let _ = match character {
+                '\t' | '\n' | '\r' | '\0' => write!(shown, "{}", character.escape_debug()),
+                _ if character.is_ascii_control() => write!(shown, "\\x{:02x}", character as u8),
+                _ if is_invisible(character) => write!(shown, "{}", character.escape_unicode()),
+                _ => write!(shown, "{character}"),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+fn is_invisible(character: char) -> bool {
+    // Accents and the vowels of decomposed Hangul have no width, yet they show on their neighbour.
+    let combines = character.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&character);
+    (character.is_whitespace() && character != ' ')
+        || matches!(character, '\u{3164}' | '\u{ffa0}' | '\u{fffe}' | '\u{ffff}')
+        || (character.width().unwrap_or(0) == 0 && !combines)
+}
+
+/// Cuts `line` to `width` characters, the last of which then marks the cut.
+pub fn clipped(line: &str, width: usize) -> String {
+    if line.chars().nth(width).is_none() {
+        return line.to_owned();
+    }
+    line.chars()
+        .take(width.saturating_sub(1))
+        .chain(['…'])
+        .collect()
+}
+
+impl Excerpt {
+    /// The first `count` lines of `start`, which opens a text of `bytes` bytes.
+    pub fn head(start: &[u8], bytes: u64, count: usize) -> Self {
+        let lines = lines(start);
+        Self::of(&lines[..count.min(lines.len())], lines.len(), start, bytes)
+    }
+
+    /// The last `count` lines of `end`, which closes a text of `bytes` bytes.
+    pub fn tail(end: &[u8], bytes: u64, count: usize) -> Self {
+        let lines = lines(end);
+        Self::of(
+            &lines[lines.len().saturating_sub(count)..],
+            lines.len(),
+            end,
+            bytes,
+        )
+    }
+
+    fn of(kept: &[&[u8]], available: usize, part: &[u8], bytes: u64) -> Self {
+        // Compilers and stack traces indent with tabs, which read better as spaces here.
+        let show = |line: &&[u8]| {
+            line.split(|byte| *byte == b'\t')
+                .map(visible)
+                .collect::<Vec<_>>()
+                .join("    ")
+        };
+        let whole: Vec<String> = kept.iter().map(show).collect();
+        let lines: Vec<String> = whole
+            .iter()
+            .map(|line| clipped(line, EXCERPT_WIDTH))
+            .collect();
+        let is_cut = kept.len() < available || (part.len() as u64) < bytes || lines != whole;
+        Self {
+            lines,
+            is_cut,
+            bytes,
+        }
+    }
+}
+
+fn lines(text: &[u8]) -> Vec<&[u8]> {
+    let lines = text.split_inclusive(|byte| *byte == b'\n');
+    lines
+        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_terminal_would_hide_or_obey_is_escaped() {
+        assert_eq!(visible(b"a\x1b[31m\0\xff\r"), "a\\x1b[31m\\0\\xff\\r");
+        assert_eq!(
+            visible("1\u{a0}2\u{200b}\u{202e}\u{9b}"),
+            "1\\u{a0}2\\u{200b}\\u{202e}\\u{9b}"
+        );
+    }
+
+    #[test]
+    fn ordinary_text_in_any_script_is_kept() {
+        for text in ["김민준", "\u{1100}\u{1161}", "Jose\u{301}", "a b \"c\" \\"] {
+            assert_eq!(visible(text), text);
+        }
+    }
+
+    #[test]
+    fn an_excerpt_knows_when_it_is_not_the_whole_text() {
+        assert!(!Excerpt::head(b"1\n2\n", 4, 2).is_cut);
+        assert!(Excerpt::head(b"1\n2\n", 9, 2).is_cut);
+        let end = Excerpt::tail(b"1\n2\n3", 5, 2);
+        assert_eq!(
+            (end.lines, end.is_cut),
+            (vec!["2".to_owned(), "3".to_owned()], true)
+        );
+    }
+}
