@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::text::visible;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub mode: Mode,
@@ -16,9 +18,57 @@ pub enum Mode {
     Lines,
     /// Ignores all spacing.
     Tokens,
-    /// As `Lines`, in any order.
+    /// As `Lines`, in any order. A blank line has no place in that order, so none counts.
     Unordered,
     Exact,
+    /// Kattis's default validator: tokens, with case ignored in ASCII only and a tolerance that
+    /// covers integers too.
+    Kattis {
+        space_change_sensitive: bool,
+    },
+}
+
+impl Comparison {
+    /// Reads the flags of Kattis's default validator. One string may hold several words.
+    pub fn from_kattis_flags(flags: &[String]) -> Result<Self, String> {
+        let (mut ignore_case, mut space_change_sensitive) = (true, false);
+        let (mut absolute, mut relative) = (None, None);
+        let mut words = flags.iter().flat_map(|flag| flag.split_whitespace());
+        while let Some(flag) = words.next() {
+            let mut bound = || {
+                let number = words.next().and_then(|word| word.parse::<f64>().ok());
+                number
+                    .filter(|number| number.is_finite() && *number >= 0.0)
+                    .ok_or_else(|| format!("`{flag}` needs a number of 0 or more, such as 1e-6"))
+            };
+            match flag {
+                "case_sensitive" => ignore_case = false,
+                "space_change_sensitive" => space_change_sensitive = true,
+                "float_absolute_tolerance" => absolute = Some(bound()?),
+                "float_relative_tolerance" => relative = Some(bound()?),
+                "float_tolerance" => {
+                    absolute = Some(bound()?);
+                    relative = absolute;
+                }
+                _ => {
+                    return Err(format!(
+                        "unknown flag `{}`; the flags are case_sensitive, space_change_sensitive, \
+                         float_tolerance, float_absolute_tolerance and float_relative_tolerance",
+                        visible(flag)
+                    ));
+                }
+            }
+        }
+        Ok(Self {
+            mode: Mode::Kattis {
+                space_change_sensitive,
+            },
+            ignore_case,
+            tolerance: absolute
+                .or(relative)
+                .map(|_| Tolerance { absolute, relative }),
+        })
+    }
 }
 
 /// A number passes when it is within either bound.
@@ -50,4 +100,37 @@ pub struct Window {
     pub lines: Vec<String>,
     /// More lines follow the window.
     pub continues: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(flags: &[&str]) -> Result<Comparison, String> {
+        let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
+        Comparison::from_kattis_flags(&flags)
+    }
+
+    #[test]
+    fn kattis_ignores_case_unless_a_flag_says_otherwise() {
+        assert!(read(&[]).unwrap().ignore_case);
+        assert!(!read(&["case_sensitive"]).unwrap().ignore_case);
+    }
+
+    #[test]
+    fn a_kattis_tolerance_may_share_a_string_with_its_flag() {
+        let rules = read(&["float_relative_tolerance 1e-6"]).unwrap();
+        assert_eq!(Ok(rules), read(&["float_relative_tolerance", "1e-6"]));
+        let bounds = rules.tolerance.unwrap();
+        assert_eq!((bounds.absolute, bounds.relative), (None, Some(1e-6)));
+    }
+
+    #[test]
+    fn a_bad_kattis_flag_is_named() {
+        assert!(read(&["loose"]).unwrap_err().contains("`loose`"));
+        for bound in ["", "nan", "-1", "case_sensitive"] {
+            let error = read(&["float_tolerance", bound]).unwrap_err();
+            assert!(error.contains("`float_tolerance` needs a number"));
+        }
+    }
 }
