@@ -1,0 +1,182 @@
+//! Puts a difference into words. Whatever is quoted from either text is short and made visible.
+
+use std::io;
+
+use super::cursor::{Text, is_blank, is_continuation, is_space};
+use super::ordered::{Difference, Kind};
+use super::unordered::{Occurrences, OddLines};
+use super::window::{self, Place};
+use super::{Sides, is_strict};
+use crate::model::text::visible;
+use crate::model::{Comparison, Mismatch};
+
+/// The characters that a quotation keeps.
+const QUOTE_WIDTH: usize = 32;
+/// The bytes quoted before the difference, in a token too long to quote from its start.
+const QUOTE_LEAD: u64 = 12;
+
+pub fn ordered(
+    rules: &Comparison,
+    texts: Sides<Text>,
+    difference: &Difference,
+) -> io::Result<Mismatch> {
+    let Difference { kind, at } = difference;
+    let is_strict = is_strict(rules.mode);
+    let mut places = Sides {
+        answer: Place::of(texts.answer, at.answer)?,
+        output: Place::of(texts.output, at.output)?,
+    };
+    let expected = || token(texts.answer, at.answer, at.answer);
+    let found = || token(texts.output, at.output, at.output);
+    let reason = match kind {
+        _ if texts.output.stored_len() == 0 => "printed nothing".to_owned(),
+        Kind::Token(starts) => format!(
+            "expected {}, found {}",
+            token(texts.answer, starts.answer, at.answer)?,
+            token(texts.output, starts.output, at.output)?
+        ),
+        Kind::Spacing => format!(
+            "expected {}, found {}",
+            spacing(texts.answer, at.answer)?,
+            spacing(texts.output, at.output)?
+        ),
+        Kind::ShortLine => format!("expected {}, found the end of the line", expected()?),
+        Kind::LongLine => format!("expected the end of the line, found {}", found()?),
+        Kind::ShortOutput if is_strict => {
+            format!("expected {}, found the end of the output", expected()?)
+        }
+        Kind::ShortOutput => match Place::of_end(texts.output)? {
+            None => {
+                places.output = Place::of(texts.output, 0)?;
+                "printed only blank space".to_owned()
+            }
+            Some(end) if end.line < places.answer.line => {
+                places.output = end.below();
+                let lines = if end.line == 1 { "line" } else { "lines" };
+                format!(
+                    "the output ends after {} {lines}; the answer has more",
+                    end.line
+                )
+            }
+            Some(end) => {
+                places.output = end;
+                format!("expected {}, found the end of the output", expected()?)
+            }
+        },
+        Kind::LongOutput => format!("expected the end of the output, found {}", found()?),
+    };
+    mismatch(texts, places, reason, is_strict)
+}
+
+pub fn unordered(texts: Sides<Text>, odd: &OddLines) -> io::Result<Mismatch> {
+    let describe = |text, offset, line: Sides<Occurrences>| {
+        let quoted = quote(text, offset, |byte| byte != b'\n')?;
+        io::Result::Ok(match (line.answer.count, line.output.count) {
+            (0, _) => format!("the line `{quoted}` is not in the answer"),
+            (_, 0) => format!("the line `{quoted}` is missing"),
+            (expected, found) => format!(
+                "the line `{quoted}` is printed {}, not {}",
+                times(found),
+                times(expected)
+            ),
+        })
+    };
+    let mut reasons = Vec::new();
+    let output = match odd.extra {
+        Some(line) => {
+            reasons.push(describe(texts.output, line.output.first, line)?);
+            Place::of(texts.output, line.output.first)?
+        }
+        None => match Place::of_end(texts.output)? {
+            Some(end) => end.below(),
+            None => Place::of(texts.output, 0)?,
+        },
+    };
+    let answer = match odd.missing {
+        Some(line) => {
+            reasons.push(describe(texts.answer, line.answer.first, line)?);
+            line.answer.first
+        }
+        None => odd.extra.map_or(0, |line| line.answer.first),
+    };
+    let answer = Place::of(texts.answer, answer)?;
+    let reason = match texts.output.stored_len() {
+        0 => "printed nothing".to_owned(),
+        _ => reasons.join("; "),
+    };
+    mismatch(texts, Sides { answer, output }, reason, false)
+}
+
+fn mismatch(
+    texts: Sides<Text>,
+    places: Sides<Place>,
+    reason: String,
+    is_strict: bool,
+) -> io::Result<Mismatch> {
+    let Sides { answer, output } = window::around(texts, places, is_strict)?;
+    Ok(Mismatch {
+        line: places.output.line,
+        column: places.output.column,
+        reason,
+        answer,
+        output,
+        accepted_by: None,
+    })
+}
+
+fn times(count: u64) -> String {
+    match count {
+        1 => "once".to_owned(),
+        2 => "twice".to_owned(),
+        _ => format!("{count} times"),
+    }
+}
+
+/// Quotes the token at `start`, so that the byte at `focus` is in view.
+fn token(text: Text, start: u64, focus: u64) -> io::Result<String> {
+    let in_token = |byte| !is_space(byte);
+    if focus - start < QUOTE_WIDTH as u64 {
+        return Ok(format!("`{}`", quote(text, start, in_token)?));
+    }
+    let mut cursor = text.open_at(focus - QUOTE_LEAD)?;
+    cursor.skip_while(is_continuation)?;
+    Ok(format!(
+        "`…{}`",
+        quote(text, cursor.offset().min(focus), in_token)?
+    ))
+}
+
+/// Names what stands at `offset`, where the other text has different spacing.
+fn spacing(text: Text, offset: u64) -> io::Result<String> {
+    Ok(match text.open_at(offset)?.bytes()? {
+        [] => "the end of the output",
+        [b'\n', ..] => "a line end (LF)",
+        [b'\r', b'\n', ..] => "a line end (CRLF)",
+        [b'\r', ..] => "a carriage return",
+        [b' ', ..] => "a space",
+        [b'\t', ..] => "a tab",
+        [byte, ..] if is_space(*byte) => return Ok(format!("`{}`", visible([*byte]))),
+        _ => return token(text, offset, offset),
+    }
+    .to_owned())
+}
+
+/// The characters from `offset` for as long as they `belong`, less trailing spaces.
+fn quote(text: Text, offset: u64, belongs: impl Fn(u8) -> bool) -> io::Result<String> {
+    let mut cursor = text.open_at(offset)?;
+    let mut bytes = Vec::new();
+    for _ in 0..QUOTE_WIDTH {
+        if cursor.peek()?.is_some_and(&belongs) {
+            let before = bytes.len();
+            bytes.extend(cursor.character()?);
+            cursor.advance(bytes.len() - before);
+        }
+    }
+    if cursor
+        .skip_while(|byte| belongs(byte) && is_blank(byte))?
+        .is_some_and(&belongs)
+    {
+        return Ok(visible(bytes) + "…");
+    }
+    Ok(visible(bytes.trim_ascii_end()))
+}
