@@ -2,5 +2,6 @@
 
 mod compare;
 mod model;
+mod report;
 
 fn main() {}

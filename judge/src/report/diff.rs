@@ -1,0 +1,268 @@
+//! The first difference between an answer and an output, as rows for any report to draw.
+//!
+//! This explains a verdict and never decides one. Lines before the mismatch were accepted, so they
+//! are context even where their text differs. The rows stop before a second run of changes, which
+//! may be only an edge of a window, or a difference that the comparison would have allowed.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffOp, DiffTag, DiffableStr, capture_diff_slices_deadline};
+
+use crate::model::{Mismatch, Window};
+
+const DEADLINE: Duration = Duration::from_millis(100);
+/// The lines that a window holds before the difference, and the most that are shown after it.
+const CONTEXT: usize = 2;
+/// The most changed lines from each text.
+const CHANGED: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Context,
+    /// Only the answer has the line.
+    Expected,
+    /// Only the output has the line.
+    Output,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub kind: Kind,
+    pub answer_line: Option<u64>,
+    pub output_line: Option<u64>,
+    /// As the window spells it, with any trailing spaces that count already made visible.
+    pub text: String,
+    /// The bytes of `text` that differ from the line opposite, in order.
+    pub emphasis: Vec<Range<usize>>,
+    /// The byte of `text` at which the comparison failed, which may be its length.
+    pub caret: Option<usize>,
+}
+
+pub fn rows(mismatch: &Mismatch) -> Vec<Row> {
+    let Mismatch { answer, output, .. } = mismatch;
+    let (old, new) = first_change(mismatch);
+    let context = |old: usize, new: usize| Row {
+        answer_line: (answer.lines.get(old) == output.lines.get(new))
+            .then(|| answer.first_line + old as u64),
+        ..row(Kind::Context, output, new, None)
+    };
+
+    let before = (1..=CONTEXT.min(new.start)).rev();
+    let mut rows: Vec<Row> = before
+        .map(|back| context(old.start.wrapping_sub(back), new.start - back))
+        .collect();
+    let (expected, found) = (&answer.lines[old.clone()], &output.lines[new.clone()]);
+    for at in 0..old.len().min(CHANGED) {
+        rows.push(row(Kind::Expected, answer, old.start + at, found.get(at)));
+    }
+    for (at, line) in found.iter().enumerate().take(CHANGED) {
+        let mut row = row(Kind::Output, output, new.start + at, expected.get(at));
+        if row.output_line == Some(mismatch.line) {
+            let column = caret_column(mismatch.column, line, expected.get(at));
+            row.caret = Some(row.text.chars().take(column).map(char::len_utf8).sum());
+        }
+        rows.push(row);
+    }
+    if old.len().max(new.len()) <= CHANGED {
+        let after = (old.end..answer.lines.len()).zip(new.end..output.lines.len());
+        let same = after.take_while(|(old, new)| answer.lines[*old] == output.lines[*new]);
+        rows.extend(same.take(CONTEXT).map(|(old, new)| context(old, new)));
+    }
+    rows
+}
+
+/// The lines of the answer's window and of the output's that make up the first change.
+fn first_change(mismatch: &Mismatch) -> (Range<usize>, Range<usize>) {
+    let Mismatch { answer, output, .. } = mismatch;
+    let accepted = mismatch.line.saturating_sub(output.first_line) as usize;
+    let new_start = accepted.min(output.lines.len());
+    let old_start = accepted_in_answer(answer, output, new_start);
+    let (old, new) = (&answer.lines[old_start..], &output.lines[new_start..]);
+
+    // Among repeated lines such as YES and NO, a wrong line also looks like a missing one. Lines
+    // are therefore set side by side, unless shifting them matches more.
+    let ops = diff(old, new);
+    let equal = |op: &&DiffOp| op.tag() == DiffTag::Equal;
+    let shifted: usize = ops
+        .iter()
+        .filter(equal)
+        .map(|op| op.old_range().len())
+        .sum();
+    let in_place = || old.iter().zip(new).map(|(old, new)| old == new);
+    let (mut removed, mut added) = if shifted > in_place().filter(|same| *same).count() {
+        let next = ops.iter().find(equal);
+        next.map_or((0, 0), |op| (op.old_range().start, op.new_range().start))
+    } else {
+        let next = in_place().position(|same| same);
+        next.map_or((old.len(), new.len()), |at| (at, at))
+    };
+
+    // A line opposite the part of a text that its window left out is not known to differ.
+    if output.continues && added == new.len() {
+        removed = removed.min(added.max(1));
+    }
+    if answer.continues && removed == old.len() {
+        added = added.min(removed.max(1));
+    }
+    (old_start..old_start + removed, new_start..new_start + added)
+}
+
+/// How many lines of the answer's window come before the difference, when `accepted` lines of the
+/// output's do. The two differ where spacing or order is free.
+fn accepted_in_answer(answer: &Window, output: &Window, accepted: usize) -> usize {
+    let most = CONTEXT.min(answer.lines.len());
+    if answer.first_line > 1 {
+        return most;
+    }
+    if output.first_line > 1 {
+        return 0;
+    }
+    // Both windows open their texts, so the words that were accepted can be counted off.
+    let words = |lines: &[String]| {
+        lines
+            .iter()
+            .flat_map(|line| line.split_whitespace())
+            .count()
+    };
+    let matched = words(&output.lines[..accepted]);
+    if accepted <= most && words(&answer.lines[..accepted]) == matched {
+        return accepted;
+    }
+    let is_used_up = |count: &usize| words(&answer.lines[..*count]) <= matched;
+    (1..=most).take_while(is_used_up).count()
+}
+
+fn row(kind: Kind, window: &Window, index: usize, opposite: Option<&String>) -> Row {
+    let number = window.first_line + index as u64;
+    let text = window.lines[index].clone();
+    Row {
+        kind,
+        answer_line: (kind == Kind::Expected).then_some(number),
+        output_line: (kind != Kind::Expected).then_some(number),
+        emphasis: opposite.map_or(Vec::new(), |other| changed_words(&text, other)),
+        text,
+        caret: None,
+    }
+}
+
+fn changed_words(line: &str, opposite: &str) -> Vec<Range<usize>> {
+    let words = line.tokenize_words();
+    let offset = |index: usize| words[..index].iter().map(|word| word.len()).sum();
+    diff(&words, &opposite.tokenize_words())
+        .iter()
+        .filter(|op| matches!(op.tag(), DiffTag::Delete | DiffTag::Replace))
+        .map(|op| offset(op.old_range().start)..offset(op.old_range().end))
+        .collect()
+}
+
+/// The characters of `line` that come before the caret. `column` counts those of the real line,
+/// so it is of no use once some of them were escaped or cut off.
+fn caret_column(column: u64, line: &str, opposite: Option<&String>) -> usize {
+    let before = column.saturating_sub(1) as usize;
+    if !line.chars().take(before).any(|c| matches!(c, '\\' | '…')) {
+        return before;
+    }
+    let opposite = opposite.map_or("", String::as_str);
+    let pairs = line.chars().zip(opposite.chars());
+    pairs.take_while(|(ours, theirs)| ours == theirs).count()
+}
+
+fn diff<T: Eq + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+    capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + DEADLINE))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::examples::{mismatch, window};
+
+    /// Such as `2,_ -a[b]^c`: both numbers, the sign, emphasis in brackets, and the caret's byte.
+    fn drawn(at: (u64, u64), answer: Window, output: Window) -> Vec<String> {
+        let number = |line: Option<u64>| line.map_or("_".to_owned(), |line| line.to_string());
+        let draw = |row: Row| {
+            let mut text = row.text;
+            for range in row.emphasis.iter().rev() {
+                text.insert(range.end, ']');
+                text.insert(range.start, '[');
+            }
+            let sign = ["", "-", "+"][row.kind as usize];
+            let caret = row.caret.map_or(String::new(), |at| format!(" ^{at}"));
+            let (old, new) = (number(row.answer_line), number(row.output_line));
+            format!("{old},{new} {sign}{text}{caret}")
+        };
+        rows(&mismatch(at, answer, output))
+            .into_iter()
+            .map(draw)
+            .collect()
+    }
+
+    fn cut(first_line: u64, lines: &[&str]) -> Window {
+        Window {
+            continues: true,
+            ..window(first_line, lines)
+        }
+    }
+
+    #[test]
+    fn only_the_words_that_differ_are_emphasised() {
+        let rows = drawn((1, 3), window(1, &["1 2 3 4"]), window(1, &["1 9 3 8"]));
+        assert_eq!(rows, ["1,_ -1 [2] 3 [4]", "_,1 +1 [9] 3 [8] ^2"]);
+    }
+
+    #[test]
+    fn a_missing_line_does_not_make_the_edge_of_the_window_a_change() {
+        let answer = cut(6, &["z", "a", "b", "c", "d"]);
+        let rows = drawn((8, 1), answer, cut(6, &["z", "a", "c", "d", "e"]));
+        assert_eq!(rows, ["6,6 z", "7,7 a", "8,_ -b", "9,8 c", "10,9 d"]);
+    }
+
+    #[test]
+    fn a_wrong_line_among_repeated_ones_is_not_taken_for_a_missing_one() {
+        let rows = drawn(
+            (1, 1),
+            cut(1, &["YES", "NO", "NO"]),
+            cut(1, &["NO", "NO", "NO"]),
+        );
+        assert_eq!(rows, ["1,_ -[YES]", "_,1 +[NO] ^0", "2,2 NO", "3,3 NO"]);
+    }
+
+    #[test]
+    fn a_difference_that_the_comparison_accepted_is_context() {
+        let rows = drawn(
+            (2, 1),
+            window(1, &["0.5", "2"]),
+            window(1, &["0.50001", "3"]),
+        );
+        assert_eq!(rows, ["_,1 0.50001", "2,_ -[2]", "_,2 +[3] ^0"]);
+    }
+
+    #[test]
+    fn windows_may_start_at_different_lines() {
+        let rows = drawn((2, 1), window(40, &["x", "y", "4"]), window(1, &["y", "5"]));
+        assert_eq!(rows, ["41,1 y", "42,_ -[4]", "_,2 +[5] ^0"]);
+    }
+
+    #[test]
+    fn an_output_that_ends_early_shows_what_is_missing() {
+        assert_eq!(drawn((1, 1), window(1, &["4"]), window(1, &[])), ["1,_ -4"]);
+    }
+
+    #[test]
+    fn words_laid_out_differently_meet_at_the_line_that_differs() {
+        let rows = drawn(
+            (2, 1),
+            window(1, &["1", "2", "4"]),
+            window(1, &["1 2", "5"]),
+        );
+        assert_eq!(rows, ["_,1 1 2", "3,_ -[4]", "_,2 +[5] ^0"]);
+    }
+
+    #[test]
+    fn the_caret_finds_its_place_in_an_escaped_or_cut_line() {
+        let rows = drawn((1, 3), window(1, &["a\\tb"]), window(1, &["a\\tc"]));
+        assert_eq!(rows[1], "_,1 +[a\\tc] ^3");
+        let rows = drawn((1, 9000), window(1, &["…7 8 9"]), window(1, &["…7 0 9"]));
+        assert_eq!(rows[1], "_,1 +…7 [0] 9 ^5");
+    }
+}

@@ -1,0 +1,234 @@
+//! The public JSON form of results. Its types are its own, so that a change to the model cannot
+//! change the format. Their comments become the descriptions in schemas/results.schema.json.
+
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+use serde_json::Number;
+
+use super::phrases::{SCORE_PLACES, case_message, needs_attention};
+use crate::model::{self, units};
+
+const VERSION: u32 = 1;
+
+pub fn write(results: &model::Results, out: &mut dyn Write) -> io::Result<()> {
+    let report = Results {
+        schema: VERSION,
+        isolation: results.isolation.iter().map(|layer| layer.name()).collect(),
+        attempts: &results.attempts,
+    };
+    let mut out = BufWriter::new(out);
+    serde_json::to_writer_pretty(&mut out, &report)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// What one call of `judge` found. Later releases may add fields to any object.
+#[derive(Serialize, JsonSchema)]
+struct Results<'a> {
+    /// The version of this format.
+    #[schemars(extend("const" = VERSION))]
+    schema: u32,
+    /// The sandbox's layers that held for every attempt: namespaces, landlock, seccomp.
+    isolation: Vec<&'static str>,
+    #[serde(serialize_with = "one_at_a_time")]
+    #[schemars(with = "Vec<Attempt>")]
+    attempts: &'a [model::Attempt],
+}
+
+fn one_at_a_time<S: Serializer>(attempts: &[model::Attempt], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(attempts.iter().map(Attempt::from))
+}
+
+/// One submission judged on one problem.
+#[derive(Serialize, JsonSchema)]
+struct Attempt<'a> {
+    problem: &'a str,
+    submission: &'a str,
+    /// The name as the download spells it. Null outside a class.
+    student: Option<&'a str>,
+    student_id: Option<&'a str>,
+    /// JE if any case's is, and otherwise that of the first failing case.
+    verdict: Verdict,
+    /// Rounded to 4 places. Null for JE and SKIP.
+    score: Option<Number>,
+    max_score: Number,
+    /// Why no case ran: the compiler's words, a judge error or the reason for a skip.
+    message: &'a str,
+    language: Option<&'a str>,
+    /// The verdicts that the spec allows a solution. Null for a submission.
+    expected: Option<Vec<Verdict>>,
+    /// Whether it went as the spec says, or was accepted where the spec says nothing, or skipped.
+    as_expected: bool,
+    /// Empty unless the problem declares groups.
+    groups: Vec<Group<'a>>,
+    /// In case order. Empty when the program was not built.
+    cases: Vec<Case<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Group<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    /// Null for JE.
+    score: Option<Number>,
+    max_score: Number,
+    /// A required group that failed, so that this one earns nothing.
+    blocked_by: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Case<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    /// CPU time over all processes and threads. Null when the program did not run.
+    cpu_ms: Option<Number>,
+    /// Null when the program did not run.
+    wall_ms: Option<Number>,
+    /// Peak resident memory. Null when the program did not run.
+    memory_kib: Option<u64>,
+    /// What went wrong, for a person to read.
+    message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(extend("enum" = ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE", "SKIP", "NONE"]))]
+struct Verdict(&'static str);
+
+impl<'a> From<&'a model::Attempt> for Attempt<'a> {
+    fn from(attempt: &'a model::Attempt) -> Self {
+        let student = attempt.student.as_ref();
+        let codes = |all: &model::Expectation| all.0.iter().map(|v| Verdict(v.code())).collect();
+        Self {
+            problem: &attempt.problem,
+            submission: &attempt.submission,
+            student: student.map(|student| student.name.as_str()),
+            student_id: student.and_then(|student| student.id.as_deref()),
+            verdict: Verdict(attempt.verdict.code()),
+            score: attempt.score.map(number),
+            max_score: number(attempt.max_score),
+            message: &attempt.message,
+            language: attempt.language.as_deref(),
+            expected: attempt.expected.as_ref().map(codes),
+            as_expected: !needs_attention(attempt),
+            groups: attempt.groups.iter().map(Group::from).collect(),
+            cases: attempt.cases.iter().map(Case::from).collect(),
+        }
+    }
+}
+
+impl<'a> From<&'a model::GroupResult> for Group<'a> {
+    fn from(group: &'a model::GroupResult) -> Self {
+        Self {
+            name: &group.name,
+            verdict: Verdict(group.verdict.code()),
+            score: group.score.map(number),
+            max_score: number(group.max_score),
+            blocked_by: group.blocked_by.as_deref(),
+        }
+    }
+}
+
+impl<'a> From<&'a model::CaseResult> for Case<'a> {
+    fn from(case: &'a model::CaseResult) -> Self {
+        let milliseconds = |time: Duration| number(time.as_micros() as f64 / 1e3);
+        Self {
+            name: &case.name,
+            verdict: Verdict(case.verdict.code()),
+            cpu_ms: case.usage.map(|usage| milliseconds(usage.cpu)),
+            wall_ms: case.usage.map(|usage| milliseconds(usage.wall)),
+            memory_kib: case.usage.map(|usage| usage.memory / units::KIB),
+            message: case_message(case),
+        }
+    }
+}
+
+/// Rounded, and without a fraction when it is whole.
+fn number(value: f64) -> Number {
+    let value = units::rounded(value, SCORE_PLACES);
+    let whole = value as i64;
+    Number::from_f64(value)
+        .filter(|_| whole as f64 != value)
+        .unwrap_or(whole.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+    use std::{env, fs};
+
+    use schemars::generate::SchemaSettings;
+    use serde_json::Value;
+
+    use super::*;
+    use crate::model::Verdict::*;
+    use crate::report::examples::{attempt, blocked, expecting, without_cases};
+
+    fn example() -> Value {
+        let student = model::Student {
+            name: "Student One".into(),
+            id: Some("007".into()),
+        };
+        let results = model::Results {
+            isolation: vec![model::Layer::Landlock, model::Layer::Seccomp],
+            attempts: vec![
+                expecting(attempt(&[Accepted, WrongAnswer, Skipped]), &[WrongAnswer]),
+                model::Attempt {
+                    student: Some(student),
+                    ..blocked()
+                },
+                without_cases(JudgeError, "gcc is not installed"),
+            ],
+        };
+        let mut text = Vec::new();
+        write(&results, &mut text).unwrap();
+        serde_json::from_slice(&text).unwrap()
+    }
+
+    /// Objects in `new` may have further fields.
+    fn assert_keeps(old: &Value, new: &Value, path: &str) {
+        match (old, new) {
+            (Value::Object(old), Value::Object(new)) => {
+                for (key, old) in old {
+                    assert!(new.contains_key(key), "{path}/{key} is gone");
+                    assert_keeps(old, &new[key], &format!("{path}/{key}"));
+                }
+            }
+            (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+                for (index, (old, new)) in old.iter().zip(new).enumerate() {
+                    assert_keeps(old, new, &format!("{path}/{index}"));
+                }
+            }
+            _ => assert_eq!(old, new, "at {path}"),
+        }
+    }
+
+    #[test]
+    fn every_field_of_version_1_keeps_its_name_and_value() {
+        let fixture = include_str!("../../tests/fixtures/results-v1.json");
+        assert_keeps(&serde_json::from_str(fixture).unwrap(), &example(), "");
+    }
+
+    #[test]
+    fn numbers_are_rounded_and_whole_ones_have_no_fraction() {
+        let shown = [100.0, 99.999_999_99, 200.0 / 3.0, 87.5, -0.0].map(|n| number(n).to_string());
+        assert_eq!(shown, ["100", "100", "66.6667", "87.5", "0"]);
+    }
+
+    #[test]
+    fn the_committed_schema_is_current() {
+        let generator = SchemaSettings::draft2020_12()
+            .for_serialize()
+            .into_generator();
+        let schema = generator.into_root_schema_for::<Results>();
+        let current = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("schemas/results.schema.json");
+        if env::var_os("UPDATE_SCHEMAS").is_some() {
+            fs::write(&path, &current).unwrap();
+        }
+        let committed = fs::read_to_string(path).unwrap();
+        assert!(committed == current, "run this test with UPDATE_SCHEMAS=1");
+    }
+}

@@ -1,0 +1,105 @@
+//! Judgements and phrases that the reports share, so that no two of them disagree.
+
+use crate::model::text::visible;
+use crate::model::units::rounded;
+use crate::model::{Attempt, CaseResult, GroupResult, Verdict};
+
+/// The decimal places of a score that is reported in full.
+pub const SCORE_PLACES: i32 = 4;
+
+/// Whether someone has to look at the attempt. No spec can excuse a judge error.
+pub fn needs_attention(attempt: &Attempt) -> bool {
+    attempt.verdict == Verdict::JudgeError || !attempt.is_as_expected()
+}
+
+/// Whether `verdict` is a judge error, or a failure that the spec does not declare.
+pub fn is_surprise(attempt: &Attempt, verdict: Verdict) -> bool {
+    let declared = attempt.expected.as_ref().is_some_and(|e| e.allows(verdict));
+    verdict == Verdict::JudgeError || (verdict.is_failure() && !declared)
+}
+
+/// The case to explain: the first judge error, and otherwise the first undeclared failure.
+pub fn first_surprise(attempt: &Attempt) -> Option<&CaseResult> {
+    let cases = attempt.cases.iter();
+    cases
+        .filter(|case| is_surprise(attempt, case.verdict))
+        .min_by_key(|case| case.verdict != Verdict::JudgeError)
+}
+
+/// The verdict beside what was declared, such as "WA, as expected" or "AC, expected TLE".
+pub fn outcome(attempt: &Attempt) -> String {
+    let verdict = attempt.verdict;
+    let declared = attempt.expected.as_ref();
+    let Some(expected) = declared.filter(|expected| expected.0 != [Verdict::Accepted]) else {
+        return verdict.to_string();
+    };
+    match (verdict, first_surprise(attempt)) {
+        (Verdict::JudgeError | Verdict::Skipped, _) => verdict.to_string(),
+        _ if !expected.allows(verdict) => format!("{verdict}, expected {expected}"),
+        (_, Some(case)) => format!("{verdict} and {}, expected {expected}", case.verdict),
+        (Verdict::Accepted, None) => verdict.to_string(),
+        (_, None) => format!("{verdict}, as expected"),
+    }
+}
+
+/// Such as "66.7/100". Rounding never turns a lost point into full marks.
+pub fn score(score: Option<f64>, max_score: f64) -> String {
+    let max = rounded(max_score, SCORE_PLACES);
+    match score {
+        None => format!("-/{max}"),
+        Some(score) if rounded(score, 1) < rounded(max, 1) => {
+            format!("{}/{max}", rounded(score, 1))
+        }
+        Some(score) => format!("{}/{max}", rounded(score, SCORE_PLACES)),
+    }
+}
+
+/// Why the group earns nothing whatever its own cases did.
+pub fn blockage(group: &GroupResult) -> Option<String> {
+    let required = visible(group.blocked_by.as_ref()?);
+    Some(format!("earns nothing until group `{required}` passes"))
+}
+
+/// The case's message with what the comparison found there, on one line.
+pub fn case_message(case: &CaseResult) -> String {
+    match case.evidence.as_ref().and_then(|e| e.mismatch.as_ref()) {
+        Some(mismatch) => format!("{}: {}", case.message, mismatch.reason),
+        None => case.message.clone(),
+    }
+}
+
+/// The first line of why no case ran, or the verdict in words when nothing more is known.
+pub fn attempt_message(attempt: &Attempt) -> String {
+    match (attempt.verdict, attempt.message.lines().next()) {
+        (Verdict::CompileError, _) => "could not be built".to_owned(),
+        (_, Some(line)) => visible(line),
+        (Verdict::NoProgram, None) => "no readable program".to_owned(),
+        (_, None) => "not judged to its end".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::examples::{attempt, expecting};
+    use Verdict::{Accepted as AC, JudgeError as JE, TimeLimit as TLE, WrongAnswer as WA};
+
+    #[test]
+    fn a_verdict_is_read_against_what_was_declared() {
+        let read = |cases: &[Verdict], declared| outcome(&expecting(attempt(cases), declared));
+        assert_eq!(read(&[AC, WA], &[AC]), "WA");
+        assert_eq!(read(&[AC, WA], &[WA]), "WA, as expected");
+        assert_eq!(read(&[AC], &[AC, TLE]), "AC");
+        assert_eq!(read(&[AC], &[TLE, WA]), "AC, expected TLE or WA");
+        assert_eq!(read(&[WA, TLE], &[WA]), "WA and TLE, expected WA");
+        assert_eq!(read(&[WA, JE], &[WA]), "JE");
+    }
+
+    #[test]
+    fn only_full_marks_read_as_full_marks() {
+        assert_eq!(score(Some(99.999_999_99), 100.0), "100/100");
+        assert_eq!(score(Some(99.96), 100.0), "99.96/100");
+        assert_eq!(score(Some(200.0 / 3.0), 100.0), "66.7/100");
+        assert_eq!(score(None, 100.0), "-/100");
+    }
+}

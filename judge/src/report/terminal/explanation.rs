@@ -1,0 +1,340 @@
+//! Why an attempt was not as expected, within one screen, ending with what to do next.
+
+use super::layout::{
+    BAD, GOOD, QUIET, SCREEN_WIDTH, STRONG, WARNING, block, indented, paint, width,
+};
+use crate::model::text::visible;
+use crate::model::units::{count, size};
+use crate::model::{Attempt, CaseResult, Excerpt, Mismatch, Verdict};
+use crate::report::diff::{self, Kind, Row};
+use crate::report::phrases::{attempt_message, first_surprise, is_surprise, needs_attention};
+
+/// The rows that one case or one compiler may take. What follows them fills a screen of 30.
+const DETAIL_ROWS: usize = 25;
+/// The columns that remain for a program's text once it is indented.
+const TEXT_WIDTH: usize = SCREEN_WIDTH - 4;
+/// The rows that a heading and stderr keep even when the input would like them.
+const STDERR_ROWS: usize = 5;
+
+/// Empty when all is as expected. `rerun` gives the command that runs one case again.
+pub fn explanation(attempt: &Attempt, rerun: &dyn Fn(&str) -> String) -> String {
+    if !needs_attention(attempt) {
+        return String::new();
+    }
+    let case = first_surprise(attempt);
+    let mut lines = case.map_or_else(|| attempt_details(attempt), case_details);
+    lines.extend(case.and_then(|case| other_failures(attempt, case)));
+    lines.extend(advice(
+        attempt,
+        case.map_or(attempt.verdict, |case| case.verdict),
+    ));
+    lines.extend(case.map(|case| labelled("rerun", &visible(rerun(&case.name)))));
+    block(lines.iter().map(indented))
+}
+
+fn labelled(label: &str, text: &str) -> String {
+    format!("{} {text}", paint(STRONG, format!("{label}:")))
+}
+
+/// The compiler's words, or whatever else kept the cases from running.
+fn attempt_details(attempt: &Attempt) -> Vec<String> {
+    let mut lines: Vec<String> = attempt.message.lines().map(visible).collect();
+    if lines.is_empty() && attempt.cases.is_empty() {
+        lines.push(attempt_message(attempt));
+    }
+    if lines.len() > DETAIL_ROWS + 1 {
+        let rest = count(lines.len() - DETAIL_ROWS, "more line");
+        lines.truncate(DETAIL_ROWS);
+        lines.push(paint(QUIET, format!("… and {rest}")));
+    }
+    lines
+}
+
+/// Whose fault `verdict` is, where that is not simply the program's.
+fn advice(attempt: &Attempt, verdict: Verdict) -> Vec<String> {
+    if verdict == Verdict::JudgeError {
+        let note =
+            "This is not the program's fault, so it has no score. Mend the cause and judge again.";
+        return vec![paint(WARNING, note)];
+    }
+    let declared = attempt.expected.as_ref();
+    let Some(expected) = declared.filter(|expected| expected.0 != [Verdict::Accepted]) else {
+        return Vec::new();
+    };
+    let spec = format!(
+        "[solutions] in problems/{}/problem.toml",
+        visible(&attempt.problem)
+    );
+    match verdict {
+        Verdict::Accepted => vec![
+            paint(
+                BAD,
+                format!("This solution must fail with {expected}, but it passed every case."),
+            ),
+            format!("Add a case that catches it, or remove it from {spec}."),
+        ],
+        _ => vec![
+            paint(
+                BAD,
+                format!("This solution may fail only with {expected}, but it got {verdict}."),
+            ),
+            format!("Mend it, or add \"{verdict}\" to its entry under {spec}."),
+        ],
+    }
+}
+
+/// The other cases that need a look, as many by name as fit on a line.
+fn other_failures(attempt: &Attempt, shown: &CaseResult) -> Option<String> {
+    let is_other =
+        |case: &&CaseResult| is_surprise(attempt, case.verdict) && case.name != shown.name;
+    let mut others = attempt.cases.iter().filter(is_other);
+    let named = |case: &CaseResult| format!("{} {}", visible(&case.name), case.verdict);
+    let mut list = named(others.next()?);
+    while let Some(next) = others.next().map(named) {
+        if width(&list) + width(&next) > TEXT_WIDTH - "also failed: , and 999 more".len() {
+            list += &format!(" and {} more", others.count() + 1);
+            break;
+        }
+        list += &format!(", {next}");
+    }
+    Some(labelled("also failed", &list))
+}
+
+/// Everything known about one failing case. The diff always shows; the input and stderr share the
+/// rows that it leaves.
+pub fn case_details(case: &CaseResult) -> Vec<String> {
+    let name = paint(STRONG, visible(&case.name));
+    let mut lines = vec![format!("{name}: {}", visible(&case.message))];
+    let Some(evidence) = &case.evidence else {
+        return lines;
+    };
+    let mismatch = evidence.mismatch.as_ref();
+    lines.extend(mismatch.map(|mismatch| indented(visible(&mismatch.reason))));
+    let difference = mismatch.map(difference).unwrap_or_default();
+
+    let for_stderr = stderr(&evidence.stderr, STDERR_ROWS).len();
+    let room = DETAIL_ROWS.saturating_sub(lines.len() + difference.len() + for_stderr);
+    lines.extend(input(&evidence.input, room));
+    lines.extend(difference);
+    lines.extend(stderr(
+        &evidence.stderr,
+        DETAIL_ROWS.saturating_sub(lines.len()),
+    ));
+    lines
+}
+
+fn input(input: &Excerpt, rows: usize) -> Vec<String> {
+    let is_narrow = input.lines.iter().all(|line| width(line) <= TEXT_WIDTH);
+    if input.bytes == 0 {
+        vec![labelled("input", "empty")]
+    } else if input.is_cut || !is_narrow || input.lines.len() >= rows {
+        vec![labelled("input", &size(input.bytes))]
+    } else {
+        let lines = input.lines.iter().map(indented);
+        [paint(STRONG, "input:")].into_iter().chain(lines).collect()
+    }
+}
+
+/// As much of the end as fits in `rows`. A long line wraps, since its end often names the cause.
+fn stderr(stderr: &Excerpt, rows: usize) -> Vec<String> {
+    let mut used = 1;
+    let fits = |line: &&String| {
+        used += width(line).div_ceil(TEXT_WIDTH).max(1);
+        used <= rows
+    };
+    let kept = stderr.lines.iter().rev().take_while(fits).count();
+    let heading = match kept {
+        0 => return Vec::new(),
+        _ if stderr.is_cut || kept < stderr.lines.len() => {
+            format!("stderr (the end of {}):", size(stderr.bytes))
+        }
+        _ => "stderr:".to_owned(),
+    };
+    let lines = stderr.lines[stderr.lines.len() - kept..]
+        .iter()
+        .map(indented);
+    [paint(STRONG, heading)].into_iter().chain(lines).collect()
+}
+
+fn difference(mismatch: &Mismatch) -> Vec<String> {
+    let rows = diff::rows(mismatch);
+    let mut lines = Vec::new();
+    if rows.iter().any(|row| row.kind != Kind::Context) {
+        let (expected, output) = (paint(GOOD, "- expected"), paint(BAD, "+ output"));
+        lines.push(format!("{} ({expected}, {output}):", paint(STRONG, "diff")));
+        let last = rows
+            .iter()
+            .filter_map(|row| row.answer_line.max(row.output_line));
+        let digits = last.max().unwrap_or(0).to_string().len();
+        lines.extend(rows.iter().flat_map(|row| draw(row, digits)).map(indented));
+    }
+    lines.extend(mismatch.accepted_by.iter().map(|setting| {
+        let hint = format!(
+            "`{}` under [check] would accept this output",
+            visible(setting)
+        );
+        labelled("hint", &hint)
+    }));
+    lines
+}
+
+/// The row, and under it the caret if it has one.
+fn draw(row: &Row, digits: usize) -> Vec<String> {
+    let (sign, style) = match row.kind {
+        Kind::Context => (' ', QUIET),
+        Kind::Expected => ('-', GOOD),
+        Kind::Output => ('+', BAD),
+    };
+    let [old, new] = [row.answer_line, row.output_line]
+        .map(|number| number.map(|n| n.to_string()).unwrap_or_default());
+    let numbers = paint(QUIET, format!("{old:>digits$} {new:>digits$}"));
+    let mut line = format!("{numbers} {} ", paint(style, sign));
+    let margin = width(&line);
+
+    let mut drawn = 0;
+    for range in &row.emphasis {
+        line += &paint(style, &row.text[drawn..range.start]);
+        line += &paint(style.bold().underline(), &row.text[range.clone()]);
+        drawn = range.end;
+    }
+    line += &paint(style, &row.text[drawn..]);
+    let caret = row
+        .caret
+        .map(|at| " ".repeat(margin + width(&row.text[..at])) + &paint(BAD.bold(), '^'));
+    [line].into_iter().chain(caret).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Evidence;
+    use crate::model::Verdict::*;
+    use crate::report::examples::{attempt, expecting, mismatch, plain, window, without_cases};
+
+    /// Opens with a line end, so that the expected text can start in its own column.
+    fn explained(attempt: &Attempt) -> String {
+        let rerun = |case: &str| format!("judge run sum a.c --case {case}");
+        format!("\n{}", plain(&explanation(attempt, &rerun)))
+    }
+
+    fn evidence(attempt: &mut Attempt) -> &mut Evidence {
+        attempt.cases[0].evidence.as_mut().unwrap()
+    }
+
+    #[test]
+    fn what_is_as_expected_needs_no_explanation() {
+        let wrong = expecting(attempt(&[WrongAnswer]), &[WrongAnswer]);
+        for attempt in [
+            attempt(&[Accepted]),
+            wrong,
+            without_cases(Skipped, "no java"),
+        ] {
+            assert_eq!(explained(&attempt), "\n");
+        }
+    }
+
+    #[test]
+    fn a_wrong_answer_deep_in_an_output_shows_its_place() {
+        let mut attempt = attempt(&[WrongAnswer, Accepted, TimeLimit, WrongAnswer]);
+        let answer = window(73410, &["7", "1183220", "합 4", "902114"]);
+        let output = window(73410, &["7", "1183220", "합 5", "902114"]);
+        evidence(&mut attempt).input = Excerpt::head(b"100000\n", 2 << 20, 20);
+        evidence(&mut attempt).mismatch = Some(Mismatch {
+            accepted_by: Some("tolerance = 1".into()),
+            ..mismatch((73412, 3), answer, output)
+        });
+        attempt.cases[0].message = "wrong answer at line 73412, column 3".into();
+        assert_eq!(
+            explained(&attempt),
+            "
+  1: wrong answer at line 73412, column 3
+    expected `4`, found `5`
+  input: 2 MiB
+  diff (- expected, + output):
+    73410 73410   7
+    73411 73411   1183220
+    73412       - 합 4
+          73412 + 합 5
+                     ^
+    73413 73413   902114
+  hint: `tolerance = 1` under [check] would accept this output
+  also failed: 3 TLE, 4 WA
+  rerun: judge run sum a.c --case 1
+"
+        );
+    }
+
+    #[test]
+    fn an_undeclared_crash_is_explained_rather_than_the_declared_failure() {
+        let mut attempt = expecting(attempt(&[WrongAnswer, RuntimeError]), &[WrongAnswer]);
+        attempt.cases[1].evidence.as_mut().unwrap().stderr = Excerpt::tail(b"a\nb\n", 2048, 1);
+        assert_eq!(
+            explained(&attempt),
+            r#"
+  2: killed by SIGSEGV (invalid memory access)
+  input:
+    2 2
+  stderr (the end of 2 KiB):
+    b
+  This solution may fail only with WA, but it got RE.
+  Mend it, or add "RE" to its entry under [solutions] in problems/sum/problem.toml.
+  rerun: judge run sum a.c --case 2
+"#
+        );
+    }
+
+    #[test]
+    fn a_solution_that_must_fail_but_passes_asks_for_a_case() {
+        assert_eq!(
+            explained(&expecting(attempt(&[Accepted]), &[TimeLimit])),
+            "
+  This solution must fail with TLE, but it passed every case.
+  Add a case that catches it, or remove it from [solutions] in problems/sum/problem.toml.
+"
+        );
+    }
+
+    #[test]
+    fn a_judge_error_comes_first_and_clears_the_program() {
+        assert_eq!(
+            explained(&attempt(&[WrongAnswer, JudgeError])),
+            "
+  2: the checker crashed
+  also failed: 1 WA
+  This is not the program's fault, so it has no score. Mend the cause and judge again.
+  rerun: judge run sum a.c --case 2
+"
+        );
+    }
+
+    #[test]
+    fn a_compile_error_shows_the_start_of_the_compilers_words() {
+        let text = explained(&without_cases(CompileError, &"a.c:1: error\n".repeat(40)));
+        assert_eq!(
+            text,
+            format!("\n{}  … and 15 more lines\n", "  a.c:1: error\n".repeat(25))
+        );
+    }
+
+    #[test]
+    fn everything_at_once_fits_one_screen() {
+        for input_lines in 1..30 {
+            let mut attempt = expecting(attempt(&[WrongAnswer; 500]), &[TimeLimit]);
+            let text = "1 2\n".repeat(input_lines);
+            let lines = |line| window(1, &[&["same"; 2][..], &[line; 20]].concat());
+            *evidence(&mut attempt) = Evidence {
+                input: Excerpt::head(text.as_bytes(), text.len() as u64, 30),
+                mismatch: Some(mismatch((3, 1), lines("4"), lines("5"))),
+                stderr: Excerpt::tail("debug\n".repeat(50).as_bytes(), 300, 50),
+                ..Evidence::default()
+            };
+            let text = explained(&attempt);
+            assert!(text.trim().lines().count() <= 30, "{text}");
+            assert!(
+                text.lines().all(|line| width(line) <= SCREEN_WIDTH),
+                "{text}"
+            );
+            assert!(text.contains("debug") && text.contains(" more\n"), "{text}");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The palette, and alignment by the cells that text takes up on a screen.
+
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::model::{Attempt, Verdict};
+use crate::report::phrases::is_surprise;
+
+/// The columns that a report tries to stay within.
+pub const SCREEN_WIDTH: usize = 100;
+pub const GAP: &str = "  ";
+
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
+pub const QUIET: Style = Style::new().dimmed();
+pub const STRONG: Style = Style::new().bold();
+
+pub fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// The colour of one of the attempt's cases or groups. Red is kept for what needs mending.
+pub fn tone(attempt: &Attempt, verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Accepted => GOOD,
+        Verdict::JudgeError => WARNING,
+        _ if is_surprise(attempt, verdict) => BAD,
+        _ => QUIET,
+    }
+}
+
+pub fn width(styled: &str) -> usize {
+    anstream::adapter::strip_str(styled).map(str::width).sum()
+}
+
+pub fn left(text: &str, cells: usize) -> String {
+    format!("{text}{}", " ".repeat(cells.saturating_sub(width(text))))
+}
+
+pub fn right(text: &str, cells: usize) -> String {
+    format!("{}{text}", " ".repeat(cells.saturating_sub(width(text))))
+}
+
+/// `left` or `right`.
+pub type Align = fn(&str, usize) -> String;
+
+pub fn table<const N: usize>(aligns: [Align; N], rows: &[[String; N]]) -> Vec<String> {
+    let widest = |column: usize| rows.iter().map(|row| width(&row[column])).max();
+    let widths: [usize; N] = std::array::from_fn(|column| widest(column).unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells: [String; N] = std::array::from_fn(|at| aligns[at](&row[at], widths[at]));
+        cells.join(GAP).trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}
+
+pub fn indented(line: impl Display) -> String {
+    format!("{GAP}{line}")
+}
+
+pub fn block(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().map(|line| line + "\n").collect()
+}

@@ -1,0 +1,18 @@
+//! Text for a person at a terminal: quiet about success, exact about failure.
+//!
+//! It carries colour as escapes, for anstream to keep or strip, and says everything without them.
+//! `attempt_line` has no line end; every other text is empty or ends with one.
+
+mod diagnostics;
+mod explanation;
+mod layout;
+mod line;
+mod summary;
+mod tables;
+
+pub use diagnostics::diagnostics;
+pub(super) use explanation::case_details;
+pub use explanation::explanation;
+pub use line::{Columns, attempt_line};
+pub use summary::summary;
+pub use tables::{groups, problems};

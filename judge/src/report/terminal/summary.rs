@@ -1,0 +1,154 @@
+//! The end of a report: what still needs a look, the totals, and the isolation that was in force.
+
+use std::time::Duration;
+
+use super::layout::{BAD, GOOD, QUIET, STRONG, WARNING, block, indented, left, paint, table};
+use crate::model::text::visible;
+use crate::model::units::{count, time};
+use crate::model::{Attempt, Results, Verdict};
+use crate::report::phrases::{attempt_message, first_surprise, outcome};
+
+/// The most attempts that are named under one heading.
+const LISTED: usize = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Good,
+    Bad,
+    Unjudged,
+    Skipped,
+}
+
+fn standing(attempt: &Attempt) -> Standing {
+    match attempt.verdict {
+        Verdict::JudgeError => Standing::Unjudged,
+        Verdict::Skipped => Standing::Skipped,
+        _ if attempt.is_as_expected() => Standing::Good,
+        _ => Standing::Bad,
+    }
+}
+
+pub fn summary(results: &Results, elapsed: Duration, interrupted: bool) -> String {
+    let attempts = &results.attempts;
+    let (noun, good, bad) = match attempts.iter().any(|attempt| attempt.expected.is_some()) {
+        true => ("solution", "as expected", "not as expected"),
+        false => ("submission", "accepted", "not accepted"),
+    };
+    let (mut lines, mut totals) = (Vec::new(), Vec::new());
+    for (wanted, words, style) in [
+        (Standing::Good, good, GOOD),
+        (Standing::Bad, bad, BAD),
+        (Standing::Unjudged, "not judged", WARNING),
+        (Standing::Skipped, "skipped", WARNING),
+    ] {
+        let members: Vec<&Attempt> = attempts.iter().filter(|a| standing(a) == wanted).collect();
+        match (members.len(), attempts.len()) {
+            (0, _) => continue,
+            // A lone attempt's line is still on the screen.
+            (_, 1) => totals.push(paint(style.bold(), words)),
+            (number, _) => {
+                totals.push(paint(style.bold(), format!("{number} {words}")));
+                if wanted != Standing::Good {
+                    lines.push(paint(style.bold(), format!("{words}:")));
+                    lines.extend(listed(&members).iter().map(indented));
+                }
+            }
+        }
+    }
+
+    let judged = paint(STRONG, count(attempts.len(), noun));
+    lines.push(match totals.is_empty() {
+        true => judged,
+        false => format!("{judged}: {}", totals.join(", ")),
+    });
+    let cases = attempts.iter().flat_map(|attempt| &attempt.cases);
+    let runs = count(cases.filter(|case| case.usage.is_some()).count(), "case");
+    let effort = paint(QUIET, format!("ran {runs} in {},", time(elapsed)));
+    lines.push(format!("{effort} {}", isolation(results)));
+    if interrupted {
+        let note =
+            "Interrupted, so these results are incomplete. Run the command again for all of them.";
+        lines.push(paint(WARNING.bold(), note));
+    }
+    block(lines)
+}
+
+fn listed(attempts: &[&Attempt]) -> Vec<String> {
+    let row = |attempt: &&Attempt| {
+        let detail = match first_surprise(attempt) {
+            Some(case) => format!("at {}", visible(&case.name)),
+            None if attempt.verdict == Verdict::Accepted => "passed every case".to_owned(),
+            None => attempt_message(attempt),
+        };
+        [
+            visible(&attempt.problem),
+            visible(&attempt.submission),
+            outcome(attempt),
+            detail,
+        ]
+    };
+    let rows: Vec<[String; 4]> = attempts.iter().take(LISTED).map(row).collect();
+    let mut lines = table([left; 4], &rows);
+    if attempts.len() > LISTED {
+        lines.push(format!("… and {} more", attempts.len() - LISTED));
+    }
+    lines
+}
+
+fn isolation(results: &Results) -> String {
+    let layers: Vec<&str> = results.isolation.iter().map(|layer| layer.name()).collect();
+    match layers.is_empty() {
+        true => paint(WARNING, "sandbox off"),
+        false => paint(QUIET, format!("sandbox: {}", layers.join(", "))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Layer;
+    use crate::model::Verdict::*;
+    use crate::report::examples::{attempt, expecting, plain, without_cases};
+
+    fn summarised(isolation: Vec<Layer>, attempts: Vec<Attempt>, interrupted: bool) -> String {
+        let results = Results {
+            isolation,
+            attempts,
+        };
+        plain(&summary(&results, Duration::from_millis(1500), interrupted))
+    }
+
+    #[test]
+    fn success_takes_two_lines_and_says_when_the_sandbox_was_off() {
+        assert_eq!(
+            summarised(Vec::new(), vec![attempt(&[Accepted; 2])], false),
+            "1 submission: accepted\nran 2 cases in 1.5 s, sandbox off\n"
+        );
+    }
+
+    #[test]
+    fn whatever_needs_a_look_is_named_again() {
+        let attempts = vec![
+            expecting(attempt(&[WrongAnswer]), &[WrongAnswer]),
+            expecting(attempt(&[Accepted]), &[WrongAnswer]),
+            expecting(attempt(&[Accepted, TimeLimit, Skipped]), &[Accepted]),
+            without_cases(JudgeError, "the checker does not compile"),
+            without_cases(Skipped, "gcc is not installed"),
+        ];
+        assert_eq!(
+            summarised(vec![Layer::Landlock, Layer::Seccomp], attempts, true),
+            "\
+not as expected:
+  sum  a.c  AC, expected WA  passed every case
+  sum  a.c  TLE              at 2
+not judged:
+  sum  a.c  JE  the checker does not compile
+skipped:
+  sum  a.c  SKIP  gcc is not installed
+5 solutions: 1 as expected, 2 not as expected, 1 not judged, 1 skipped
+ran 4 cases in 1.5 s, sandbox: landlock, seccomp
+Interrupted, so these results are incomplete. Run the command again for all of them.
+"
+        );
+    }
+}
