@@ -59,8 +59,8 @@ pub fn rows(mismatch: &Mismatch) -> Vec<Row> {
     for (at, line) in found.iter().enumerate().take(CHANGED) {
         let mut row = row(Kind::Output, output, new.start + at, expected.get(at));
         if row.output_line == Some(mismatch.line) {
-            let column = caret_column(mismatch.column, line, expected.get(at));
-            row.caret = Some(row.text.chars().take(column).map(char::len_utf8).sum());
+            row.caret = caret_column(mismatch.column, line, expected.get(at))
+                .map(|column| line.chars().take(column).map(char::len_utf8).sum());
         }
         rows.push(row);
     }
@@ -79,6 +79,12 @@ fn first_change(mismatch: &Mismatch) -> (Range<usize>, Range<usize>) {
     let new_start = accepted.min(output.lines.len());
     let old_start = accepted_in_answer(answer, output, new_start);
     let (old, new) = (&answer.lines[old_start..], &output.lines[new_start..]);
+
+    // Where the accepted lines already differ, a difference in later ones proves nothing.
+    if answer.lines[..old_start] != output.lines[..new_start] {
+        let (removed, added) = (old.len().min(1), new.len().min(1));
+        return (old_start..old_start + removed, new_start..new_start + added);
+    }
 
     // Among repeated lines such as YES and NO, a wrong line also looks like a missing one. Lines
     // are therefore set side by side, unless shifting them matches more.
@@ -157,15 +163,16 @@ fn changed_words(line: &str, opposite: &str) -> Vec<Range<usize>> {
 }
 
 /// The characters of `line` that come before the caret. `column` counts those of the real line,
-/// so it is of no use once some of them were escaped or cut off.
-fn caret_column(column: u64, line: &str, opposite: Option<&String>) -> usize {
+/// so it is of no use once some of them were escaped or cut off. The line opposite
+/// then shows the place, if the two start alike.
+fn caret_column(column: u64, line: &str, opposite: Option<&String>) -> Option<usize> {
     let before = column.saturating_sub(1) as usize;
     if !line.chars().take(before).any(|c| matches!(c, '\\' | '…')) {
-        return before;
+        return Some(before);
     }
-    let opposite = opposite.map_or("", String::as_str);
-    let pairs = line.chars().zip(opposite.chars());
-    pairs.take_while(|(ours, theirs)| ours == theirs).count()
+    let pairs = line.chars().zip(opposite?.chars());
+    let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
+    (shared > 1).then_some(shared)
 }
 
 fn diff<T: Eq + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
@@ -231,8 +238,8 @@ mod tests {
     fn a_difference_that_the_comparison_accepted_is_context() {
         let rows = drawn(
             (2, 1),
-            window(1, &["0.5", "2"]),
-            window(1, &["0.50001", "3"]),
+            window(1, &["0.5", "2", "0.7"]),
+            window(1, &["0.50001", "3", "0.70001"]),
         );
         assert_eq!(rows, ["_,1 0.50001", "2,_ -[2]", "_,2 +[3] ^0"]);
     }
@@ -264,5 +271,7 @@ mod tests {
         assert_eq!(rows[1], "_,1 +[a\\tc] ^3");
         let rows = drawn((1, 9000), window(1, &["…7 8 9"]), window(1, &["…7 0 9"]));
         assert_eq!(rows[1], "_,1 +…7 [0] 9 ^5");
+        let rows = drawn((1, 9000), window(1, &["8"]), window(1, &["…7 0 9"]));
+        assert_eq!(rows[1], "_,1 +[…7 0 9]");
     }
 }
