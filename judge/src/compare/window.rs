@@ -144,10 +144,7 @@ fn line(cursor: &mut Cursor, cut: u64, focus: u64, is_strict: bool) -> io::Resul
     let mut is_cut = cursor
         .skip_while(|byte| !is_strict && is_blank(byte))?
         .is_some_and(|byte| byte != b'\n');
-    skip(cursor, u64::MAX)?;
-    if cursor.peek()?.is_some() {
-        cursor.advance(1);
-    }
+    skip_line(cursor)?;
     if !is_cut {
         let is_spacing =
             |shown: &&String| matches!(shown.as_str(), " " | "\\t" | "\\r" | "\\x0b" | "\\x0c");
@@ -201,4 +198,17 @@ fn skip(cursor: &mut Cursor, mut count: u64) -> io::Result<()> {
         cursor.skip_while(is_continuation)?;
     }
     Ok(())
+}
+
+/// Skips the rest of the current line and its line end.
+fn skip_line(cursor: &mut Cursor) -> io::Result<()> {
+    loop {
+        let bytes = cursor.bytes()?;
+        let line_end = memchr(b'\n', bytes);
+        let len = line_end.map_or(bytes.len(), |end| end + 1);
+        cursor.advance(len);
+        if line_end.is_some() || len == 0 {
+            return Ok(());
+        }
+    }
 }
