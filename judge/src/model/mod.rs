@@ -4,6 +4,7 @@ mod comparison;
 mod diagnostic;
 mod language;
 mod limits;
+mod litter;
 mod problem;
 mod results;
 mod score;
@@ -15,6 +16,7 @@ pub use comparison::{Comparison, Mismatch, Mode, Tolerance, Window};
 pub use diagnostic::{Diagnostic, Diagnostics, Location};
 pub use language::{BINARY, Language};
 pub use limits::{LimitLayer, LimitOverrides, LimitSettings, Limits};
+pub use litter::is_litter;
 pub use problem::{
     Case, Check, Checker, Group, InputRules, Problem, Program, Protocol, Scoring, Solution,
 };

@@ -59,6 +59,20 @@ pub struct Group {
     pub requires: Vec<usize>,
 }
 
+impl Group {
+    pub const DEFAULT_POINTS: f64 = 100.0;
+
+    /// The one group of a problem that declares none.
+    pub fn unnamed(points: f64) -> Self {
+        Self {
+            name: String::new(),
+            points,
+            scoring: Scoring::Each,
+            requires: Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scoring {
     /// The worst case decides.
@@ -79,6 +93,8 @@ pub struct Checker {
     pub protocol: Protocol,
     /// The program talks to the submission while it runs.
     pub interactive: bool,
+    /// Further arguments for a program of the Kattis protocol.
+    pub flags: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

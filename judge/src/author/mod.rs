@@ -1,0 +1,3 @@
+//! The workflows of a problem's author.
+
+pub mod scaffold;

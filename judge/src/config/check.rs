@@ -1,0 +1,216 @@
+//! The `[check]` table, and how a problem's is laid over the project's.
+//!
+//! Keys that contradict each other in one file are a mistake. An inherited key that does not suit
+//! what the problem asks for is dropped.
+
+use std::path::PathBuf;
+
+use super::keys;
+use super::value::{Table, Value};
+use crate::model::{Check, Checker, Comparison, Mode, Program, Protocol, Tolerance};
+
+const COMPARISON_KEYS: [&str; 3] = ["mode", "ignore_case", "tolerance"];
+const TOLERANCES: std::ops::RangeInclusive<f64> = 0.0..=1e9;
+
+const RULES: [(&str, Rule); 5] = [
+    ("lines", Rule::Own(Mode::Lines)),
+    ("tokens", Rule::Own(Mode::Tokens)),
+    ("unordered", Rule::Own(Mode::Unordered)),
+    ("exact", Rule::Own(Mode::Exact)),
+    ("kattis", Rule::Kattis),
+];
+
+const PROTOCOLS: [(&str, Protocol); 3] = [
+    ("testlib", Protocol::Testlib),
+    ("kattis", Protocol::Kattis),
+    ("cms", Protocol::Cms),
+];
+
+/// What `mode` names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Rule {
+    Own(Mode),
+    /// Kattis's default comparison, which `flags` configures.
+    Kattis,
+}
+
+/// The keys in force after a file has been read.
+#[derive(Clone, Debug, Default)]
+pub struct CheckSettings {
+    rule: Option<Rule>,
+    ignore_case: bool,
+    tolerance: Option<Tolerance>,
+    program: Option<PathBuf>,
+    protocol: Option<Protocol>,
+    interactive: bool,
+    flags: Vec<String>,
+}
+
+impl CheckSettings {
+    /// judge.toml may set `protocol` and `interactive` for the programs that problems name.
+    pub fn of_project(top: Table<'_>) -> Self {
+        Self::default().overlaid(top, false)
+    }
+
+    pub fn of_problem(&self, top: Table<'_>) -> Self {
+        self.clone().overlaid(top, true)
+    }
+
+    pub fn check(&self) -> Check {
+        if let Some((path, protocol)) = self.program.clone().zip(self.protocol) {
+            let takes_flags = protocol == Protocol::Kattis;
+            return Check::Program(Checker {
+                program: Program { path },
+                protocol,
+                interactive: self.interactive,
+                flags: if takes_flags {
+                    self.flags.clone()
+                } else {
+                    Vec::new()
+                },
+            });
+        }
+        Check::Compare(match self.rule() {
+            Rule::Kattis => Comparison::from_kattis_flags(&self.flags).unwrap_or_default(),
+            Rule::Own(mode) => Comparison {
+                mode,
+                ignore_case: self.ignore_case,
+                tolerance: self.tolerance.filter(|_| self.takes_tolerance()),
+            },
+        })
+    }
+
+    fn rule(&self) -> Rule {
+        self.rule.unwrap_or(Rule::Own(Mode::default()))
+    }
+
+    fn takes_tolerance(&self) -> bool {
+        matches!(self.rule(), Rule::Own(Mode::Lines | Mode::Tokens))
+    }
+
+    fn overlaid(mut self, top: Table<'_>, is_final: bool) -> Self {
+        let Some(table) = top.read("check", |value| value.table_of(&keys::CHECK)) else {
+            return self;
+        };
+        let has = |key| table.get(key).is_some();
+        let compares = COMPARISON_KEYS.into_iter().any(has);
+        let had_program = self.program.is_some();
+        let has_program = has("program") || (had_program && !compares);
+        // Flags are written for one reader, and mean nothing to its replacement.
+        if has("program") || had_program != has_program {
+            self.flags.clear();
+        }
+        if !has_program {
+            self.program = None;
+        }
+        // What a wrong value was meant to be is unknown, so nothing can be said to contradict it.
+        let wrong = table.values().filter(|value| self.set(*value).is_none());
+        let wrong: Vec<&str> = wrong.map(Value::key).collect();
+        if wrong.contains(&"mode") || wrong.contains(&"protocol") {
+            return self;
+        }
+        if has_program {
+            self.check_program_keys(table);
+        } else {
+            self.check_comparison_keys(table, is_final);
+        }
+        self
+    }
+
+    fn set(&mut self, value: Value<'_>) -> Option<()> {
+        match value.key() {
+            "mode" => self.rule = Some(value.choice("mode", &RULES)?),
+            "ignore_case" => self.ignore_case = value.boolean()?,
+            "tolerance" if value.raw().as_bool() == Some(false) => self.tolerance = None,
+            "tolerance" => self.tolerance = Some(tolerance(value)?),
+            "program" => self.program = Some(value.existing_path()?),
+            "protocol" => self.protocol = Some(value.choice("protocol", &PROTOCOLS)?),
+            "interactive" => self.interactive = value.boolean()?,
+            "flags" => self.flags = value.words()?,
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn check_program_keys(&self, table: Table<'_>) {
+        for value in COMPARISON_KEYS.into_iter().filter_map(|key| table.get(key)) {
+            value.reject_key(
+                format!("`{}` cannot stand beside `program`", value.key()),
+                "the program alone decides; remove one of the two",
+            );
+        }
+        let blame = |keys: &[&str], message: &str, help: &str| {
+            if let Some(value) = keys.iter().find_map(|key| table.get(key)) {
+                value.reject_key(message, help);
+            }
+        };
+        match self.protocol {
+            None => blame(
+                &["program"],
+                "`program` needs a `protocol`",
+                r#"add protocol = "testlib", "kattis" or "cms""#,
+            ),
+            Some(Protocol::Cms) if self.interactive => blame(
+                &["interactive", "protocol", "program"],
+                "the cms protocol cannot be interactive",
+                r#"use protocol = "testlib" or "kattis""#,
+            ),
+            Some(Protocol::Testlib | Protocol::Cms) if !self.flags.is_empty() => blame(
+                &["flags"],
+                "only a program of the kattis protocol takes `flags`",
+                "remove them",
+            ),
+            Some(_) => {}
+        }
+    }
+
+    fn check_comparison_keys(&self, table: Table<'_>, is_final: bool) {
+        let is_kattis = self.rule() == Rule::Kattis;
+        for value in table.values() {
+            let key = value.key();
+            let is_off = value.raw().as_bool() == Some(false);
+            match key {
+                "protocol" | "interactive" if is_final && !is_off => value.reject_key(
+                    format!("`{key}` needs a `program`"),
+                    r#"add one, such as program = "checker.cpp""#,
+                ),
+                "ignore_case" | "tolerance" if is_kattis => value.reject_key(
+                    format!(r#"`{key}` does not go with mode = "kattis""#),
+                    "say it with `flags`, or set another mode",
+                ),
+                "tolerance" if !is_off && !self.takes_tolerance() => value.reject_key(
+                    r#"`tolerance` does not go with mode = "exact" or "unordered""#,
+                    r#"set mode = "lines" or "tokens", or remove it"#,
+                ),
+                "flags" if is_kattis => {
+                    if let Err(why) = Comparison::from_kattis_flags(&self.flags) {
+                        value.reject("wrong value for `flags`", why);
+                    }
+                }
+                "flags" if !self.flags.is_empty() => value.reject_key(
+                    "nothing reads these `flags`",
+                    r#"they go with mode = "kattis", or a program of the kattis protocol"#,
+                ),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn tolerance(value: Value<'_>) -> Option<Tolerance> {
+    if !value.raw().is_table() {
+        let both = Some(value.number(TOLERANCES)?);
+        return Some(Tolerance {
+            absolute: both,
+            relative: both,
+        });
+    }
+    let table = value.table_of(&keys::TOLERANCE)?;
+    if table.values().next().is_none() {
+        value.reject("`tolerance` is empty", "set `absolute`, `relative` or both");
+    }
+    Some(Tolerance {
+        absolute: table.read("absolute", |bound| bound.number(TOLERANCES)),
+        relative: table.read("relative", |bound| bound.number(TOLERANCES)),
+    })
+}

@@ -1,0 +1,55 @@
+//! judge.toml: the languages, and the limits and check that every problem starts from.
+
+use std::path::Path;
+
+use super::check::CheckSettings;
+use super::document::Document;
+use super::{keys, languages, limits};
+use crate::model::{Diagnostic, Group, InputRules, Language, LimitLayer, Problem};
+
+pub const PROJECT_FILE: &str = "judge.toml";
+
+#[derive(Clone, Debug)]
+pub struct Defaults {
+    pub languages: Vec<Language>,
+    pub(super) limits: LimitLayer,
+    pub(super) check: CheckSettings,
+}
+
+impl Defaults {
+    /// Without a root, the built-in defaults.
+    pub fn read(root: Option<&Path>, mistakes: &mut Vec<Diagnostic>) -> Self {
+        let built_in = languages::built_in(mistakes);
+        let file = Path::new(PROJECT_FILE);
+        let document = match root {
+            Some(root) => Document::open(root, file),
+            None => Document::new(file, Path::new("/"), ""),
+        };
+        document.read(&keys::PROJECT, mistakes, |top| {
+            let languages = languages::read(top, built_in);
+            Self {
+                limits: limits::read(top, &languages),
+                check: CheckSettings::of_project(top),
+                languages,
+            }
+        })
+    }
+
+    /// A problem that has no spec, before its cases are found.
+    pub fn problem(&self, id: &str) -> Problem {
+        Problem {
+            id: id.to_owned(),
+            title: None,
+            source: None,
+            languages: None,
+            include: Vec::new(),
+            files: Vec::new(),
+            limits: vec![self.limits.clone()],
+            check: self.check.check(),
+            input: InputRules::default(),
+            groups: vec![Group::unnamed(Group::DEFAULT_POINTS)],
+            cases: Vec::new(),
+            solutions: Vec::new(),
+        }
+    }
+}

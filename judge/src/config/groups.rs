@@ -1,0 +1,129 @@
+//! `[[groups]]` and `points`: what a problem is worth, and what must pass first.
+
+use std::collections::BTreeSet;
+
+use super::keys;
+use super::value::{Table, Value};
+use super::wording::{quoted, suggestion};
+use crate::model::units::rounded;
+use crate::model::{Group, Location, Scoring};
+
+const MOST_GROUPS: usize = 256;
+const POINTS: std::ops::RangeInclusive<f64> = 0.0..=1e9;
+const SCORINGS: [(&str, Scoring); 2] = [("all", Scoring::All), ("each", Scoring::Each)];
+
+struct Entry<'a> {
+    group: Group,
+    name: Value<'a>,
+    has_points: bool,
+    requires: Option<Value<'a>>,
+}
+
+/// The groups, of which there is at least one, and where each declared one is named.
+pub fn read(top: Table<'_>) -> (Vec<Group>, Vec<Location>) {
+    let points = top.read("points", |value| value.number(POINTS));
+    let items = top.get("groups").map(Value::items).unwrap_or_default();
+    if let Some(extra) = items.get(MOST_GROUPS) {
+        let message = format!("a problem may have {MOST_GROUPS} groups at most");
+        extra.reject(message, r#"join some, with scoring = "each""#);
+    }
+    let mut entries: Vec<Entry<'_>> = Vec::new();
+    for entry in items.iter().take(MOST_GROUPS).copied().filter_map(entry) {
+        if entries
+            .iter()
+            .any(|seen| seen.group.name == entry.group.name)
+        {
+            let message = format!("two groups are called {}", quoted(&entry.group.name));
+            entry.name.reject(message, "give each its own folder");
+        } else {
+            entries.push(entry);
+        }
+    }
+    if entries.is_empty() {
+        let points = points.unwrap_or(Group::DEFAULT_POINTS);
+        return (vec![Group::unnamed(points)], Vec::new());
+    }
+
+    let sum: f64 = entries.iter().map(|entry| entry.group.points).sum();
+    let is_whole = entries.len() == items.len() && entries.iter().all(|entry| entry.has_points);
+    if let Some((value, points)) = top.get("points").zip(points)
+        && is_whole
+        && (points - sum).abs() > 1e-6
+    {
+        let sum = rounded(sum, 6);
+        value.reject(
+            format!("`points` is {points}, but the groups add up to {sum}"),
+            "remove it: a problem is worth the sum of its groups",
+        );
+    }
+    resolve_requirements(&mut entries);
+    let located = |entry: Entry<'_>| (entry.group, entry.name.location());
+    entries.into_iter().map(located).unzip()
+}
+
+fn entry(value: Value<'_>) -> Option<Entry<'_>> {
+    let table = value.table_of(&keys::GROUP)?;
+    for (key, help) in [
+        ("name", "name the folder that holds its cases"),
+        ("points", "say what it is worth, even if that is 0"),
+    ] {
+        if table.get(key).is_none() {
+            value.reject(format!("this group has no `{key}`"), help);
+        }
+    }
+    let points = table.read("points", |points| points.number(POINTS));
+    let scoring = table.read("scoring", |scoring| scoring.choice("scoring", &SCORINGS));
+    let name = table.get("name")?;
+    Some(Entry {
+        group: Group {
+            name: folder(name)?.to_owned(),
+            points: points.unwrap_or(0.0),
+            scoring: scoring.unwrap_or(Scoring::All),
+            requires: Vec::new(),
+        },
+        name,
+        has_points: points.is_some(),
+        requires: table.get("requires"),
+    })
+}
+
+fn folder(value: Value<'_>) -> Option<&str> {
+    let name = value.text()?.trim_end_matches('/');
+    if name.split('/').any(|part| matches!(part, "" | "." | "..")) {
+        let message = format!("{} cannot name a group", quoted(name));
+        value.reject(message, "name a folder under testcases/<id>/");
+        return None;
+    }
+    Some(name)
+}
+
+fn resolve_requirements(entries: &mut [Entry<'_>]) {
+    let names: Vec<&str> = entries.iter().map(|entry| &*entry.group.name).collect();
+    let index_of = |value: Value<'_>| {
+        let name = folder(value)?;
+        let index = names.iter().position(|known| *known == name);
+        if index.is_none() {
+            let help = suggestion(name, names.iter().copied());
+            value.reject(format!("unknown group {}", quoted(name)), help);
+        }
+        index
+    };
+    let direct: Vec<Vec<usize>> = entries
+        .iter()
+        .map(|entry| entry.requires.map_or(Vec::new(), |all| all.list(index_of)))
+        .collect();
+    for (index, entry) in entries.iter_mut().enumerate() {
+        let mut reached = BTreeSet::new();
+        let mut pending = direct[index].clone();
+        while let Some(next) = pending.pop() {
+            if reached.insert(next) {
+                pending.extend(&direct[next]);
+            }
+        }
+        if let Some(value) = entry.requires.filter(|_| reached.contains(&index)) {
+            let message = format!("the group {} requires itself", quoted(&entry.group.name));
+            value.reject(message, "this leads back to the group; break the circle");
+        }
+        entry.group.requires = reached.into_iter().collect();
+    }
+}

@@ -1,0 +1,192 @@
+//! The `[languages.NAME]` tables: the built-in ones, and judge.toml's laid over them.
+//!
+//! An extension belongs to one language at most.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::document::Document;
+use super::keys;
+use super::quantity::size_from;
+use super::value::{Table, Value};
+use super::wording::{closest, did_you_mean, quoted, suggestion};
+use crate::model::{BINARY, Diagnostic, Language};
+
+const PLACEHOLDERS: [&str; 8] = [
+    "{sources}",
+    "{main}",
+    "{class}",
+    "{binary}",
+    "{dir}",
+    "{memory_mib}",
+    "{stack_kib}",
+    "{stack_mib}",
+];
+
+pub fn built_in(mistakes: &mut Vec<Diagnostic>) -> Vec<Language> {
+    let source = include_str!("languages.toml");
+    let document = Document::new(Path::new("languages.toml"), Path::new("/"), source);
+    document.read(&keys::PROJECT, mistakes, |top| read(top, Vec::new()))
+}
+
+/// Lays a file's languages over `languages`, key by key.
+pub fn read(top: Table<'_>, mut languages: Vec<Language>) -> Vec<Language> {
+    let mut claimed = BTreeMap::new();
+    let entries = top.read("languages", Value::table).into_iter();
+    let mut entries: Vec<Value<'_>> = entries.flat_map(Table::values).collect();
+    entries.sort_by_key(|entry| entry.key_location().span.start);
+    for entry in entries {
+        let Some(table) = entry.table_of(&keys::LANGUAGE) else {
+            continue;
+        };
+        let mut all = languages.iter();
+        let known = all.position(|language| language.name.eq_ignore_ascii_case(entry.key()));
+        let index = known.unwrap_or_else(|| {
+            check_new(entry, table, &languages);
+            languages.push(Language::named(entry.key()));
+            languages.len() - 1
+        });
+        let claim = |value| claim_extension(value, entry.key(), &mut claimed);
+        if let Some(extensions) = table.read("extensions", |value| value.filled_list(claim)) {
+            for other in &mut languages {
+                other.extensions.retain(|own| !extensions.contains(own));
+            }
+            languages[index].extensions = extensions;
+        }
+        overlay(&mut languages[index], table);
+    }
+    languages
+}
+
+/// The proper spelling of a language's name, or a message and its help.
+pub fn name(word: &str, known: &[Language]) -> Result<String, (String, String)> {
+    let names = known.iter().map(|language| language.name.as_str());
+    let names = names.chain([BINARY]);
+    if let Some(name) = names.clone().find(|name| name.eq_ignore_ascii_case(word)) {
+        return Ok(name.to_owned());
+    }
+    let help = meant(word, known).map_or_else(|| suggestion(word, names), did_you_mean);
+    Err((format!("unknown language {}", quoted(word)), help))
+}
+
+/// People also call a language by an extension or with a version: "C++17", "js".
+fn meant<'a>(word: &str, known: &'a [Language]) -> Option<&'a str> {
+    let bare = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    let mut all = known.iter();
+    let by_extension = all.find(|language| language.extensions.contains(&bare.to_lowercase()));
+    let names = known.iter().map(|language| language.name.as_str());
+    by_extension.map_or_else(|| closest(word, names), |language| Some(&language.name))
+}
+
+fn check_new(entry: Value<'_>, table: Table<'_>, known: &[Language]) {
+    let name = quoted(entry.key());
+    if entry.key().is_empty() || entry.key().eq_ignore_ascii_case(BINARY) {
+        let message = format!("a language cannot be called {name}");
+        entry.reject_key(message, "choose another name");
+    } else if table.get("extensions").is_none() {
+        let help = meant(entry.key(), known).map(did_you_mean);
+        entry.reject_key(
+            format!("the new language {name} has no `extensions`"),
+            help.unwrap_or("list the extensions of its source files".to_owned()),
+        );
+    } else if table.get("compile").or(table.get("run")).is_none() {
+        entry.reject_key(
+            format!("the new language {name} has no command"),
+            "set `compile`, `run` or both",
+        );
+    }
+}
+
+fn claim_extension<'a>(
+    value: Value<'_>,
+    language: &'a str,
+    claimed: &mut BTreeMap<String, &'a str>,
+) -> Option<String> {
+    let extension = value.text()?.trim_start_matches(['*', '.']).to_lowercase();
+    let shown = quoted(&extension);
+    if extension.is_empty() || extension.contains(['.', '/', ' ', ',']) {
+        value.reject(
+            format!("{shown} is not an extension"),
+            "list each one as the part of a file's name after its last dot",
+        );
+        return None;
+    }
+    let owner = *claimed.entry(extension.clone()).or_insert(language);
+    if owner != language {
+        let message = format!("the extension {shown} already belongs to {}", quoted(owner));
+        value.reject(message, "give it to one language only");
+    }
+    Some(extension)
+}
+
+fn overlay(language: &mut Language, table: Table<'_>) {
+    for value in table.values() {
+        set(language, value);
+    }
+}
+
+fn set(language: &mut Language, value: Value<'_>) -> Option<()> {
+    match value.key() {
+        "compile" => language.compile = command(value)?,
+        "run" => {
+            language.run = command(value)?;
+            if language.run.is_empty() {
+                value.reject("`run` is empty", "give the command that starts a program");
+            }
+        }
+        "locate" => language.locate = value.words()?,
+        "entry" => language.entry = Some(pattern(value)?),
+        "paths" => language.paths = value.list(Value::path),
+        "environment" => {
+            (language.environment).extend(value.table()?.values().filter_map(variable))
+        }
+        "time_factor" => language.time_factor = value.number(0.01..=100.0)?,
+        "memory_allowance" => language.memory_allowance = value.quantity(|t| size_from(0, t))?,
+        "out_of_memory" => {
+            language.out_of_memory = value.list(Value::string);
+            // Empty text is found in every stderr, which would turn each crash into MLE.
+            language.out_of_memory.retain(|text| !text.is_empty());
+        }
+        "install" => language.install = Some(value.string()?),
+        _ => {}
+    }
+    Some(())
+}
+
+fn command(value: Value<'_>) -> Option<Vec<String>> {
+    let words = value.words()?;
+    for placeholder in words.iter().flat_map(|word| placeholders(word)) {
+        if !PLACEHOLDERS.contains(&placeholder) {
+            let message = format!("unknown placeholder {}", quoted(placeholder));
+            value.reject(message, suggestion(placeholder, PLACEHOLDERS));
+        }
+    }
+    Some(words)
+}
+
+/// Each name in braces. Other braces, as in a line of script, are plain text.
+fn placeholders(word: &str) -> impl Iterator<Item = &str> {
+    word.match_indices('{').filter_map(|(start, _)| {
+        let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+        let length = word[start + 1..].find(|c| !is_name(c))?;
+        let end = start + 1 + length;
+        (length > 0 && word[end..].starts_with('}')).then(|| &word[start..=end])
+    })
+}
+
+fn pattern(value: Value<'_>) -> Option<String> {
+    let pattern = value.string()?;
+    if let Err(error) = regex_lite::Regex::new(&pattern) {
+        value.reject("`entry` is not a regular expression", error.to_string());
+    }
+    Some(pattern)
+}
+
+fn variable(value: Value<'_>) -> Option<(String, String)> {
+    let name = value.key();
+    if name.is_empty() || name.contains(['=', '\0']) {
+        let message = format!("{} cannot name a variable", quoted(name));
+        value.reject_key(message, "use letters, digits and `_`");
+    }
+    Some((name.to_owned(), value.string()?))
+}

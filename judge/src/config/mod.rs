@@ -1,0 +1,22 @@
+//! Reads judge.toml and problem.toml. docs/specs.md describes both.
+//!
+//! Reading never stops at a mistake: it records the mistake and goes on with a stand-in value, so
+//! what it returns may be used for judging only when nothing was recorded.
+
+mod check;
+mod defaults;
+mod document;
+mod groups;
+mod keys;
+mod languages;
+mod limits;
+mod quantity;
+mod spec;
+#[cfg(test)]
+mod tests;
+mod value;
+pub mod wording;
+
+pub use defaults::{Defaults, PROJECT_FILE};
+pub use quantity::{parse_size, parse_time};
+pub use spec::{Declared, SPEC_FILE, Spec};

@@ -1,0 +1,143 @@
+//! problem.toml: all of a problem except the cases and solutions that lie in its folders.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::value::{Table, Value};
+use super::wording::quoted;
+use super::{Defaults, groups, keys, languages, limits};
+use crate::model::{
+    Diagnostic, Expectation, InputRules, Language, Location, Problem, Program, Verdict,
+};
+
+pub const SPEC_FILE: &str = "problem.toml";
+
+/// The verdicts that a solution can be expected to get.
+const VERDICTS: [Verdict; 7] = [
+    Verdict::Accepted,
+    Verdict::WrongAnswer,
+    Verdict::TimeLimit,
+    Verdict::MemoryLimit,
+    Verdict::OutputLimit,
+    Verdict::RuntimeError,
+    Verdict::CompileError,
+];
+
+pub struct Spec {
+    /// Its `cases` and `solutions` are empty.
+    pub problem: Problem,
+    /// Where each declared group is named, in the order of the problem's groups.
+    pub group_names: Vec<Location>,
+    pub solutions: Vec<Declared>,
+}
+
+/// One line of `[solutions]`.
+pub struct Declared {
+    pub name: String,
+    pub expected: Expectation,
+    pub location: Location,
+}
+
+impl Spec {
+    pub fn read(
+        root: &Path,
+        id: &str,
+        defaults: &Defaults,
+        mistakes: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let file = Path::new("problems").join(id).join(SPEC_FILE);
+        Document::open(root, &file).read(&keys::PROBLEM, mistakes, |top| {
+            let known = &defaults.languages;
+            let (groups, group_names) = groups::read(top);
+            let problem = Problem {
+                title: top.read("title", Value::string),
+                source: top.read("source", Value::string),
+                languages: top.read("languages", |value| allowed_languages(value, known)),
+                include: top.get("include").map(files).unwrap_or_default(),
+                files: top.get("files").map(files).unwrap_or_default(),
+                limits: vec![limits::read(top, known), defaults.limits.clone()],
+                check: defaults.check.of_problem(top).check(),
+                input: top.read("input", input).unwrap_or_default(),
+                groups,
+                ..defaults.problem(id)
+            };
+            let solutions = top.read("solutions", Value::table).into_iter();
+            Self {
+                problem,
+                group_names,
+                solutions: (solutions.flat_map(Table::values).filter_map(declared)).collect(),
+            }
+        })
+    }
+}
+
+fn allowed_languages(value: Value<'_>, known: &[Language]) -> Option<Vec<String>> {
+    if value.raw().is_table() {
+        value.reject_key(
+            "a problem cannot define languages",
+            "[languages.NAME] belongs in judge.toml",
+        );
+        return None;
+    }
+    value.filled_list(|item| {
+        let name = languages::name(item.text()?.trim(), known);
+        name.map_err(|(message, help)| item.reject(message, help))
+            .ok()
+    })
+}
+
+/// Files that will lie side by side in one folder.
+fn files(value: Value<'_>) -> Vec<PathBuf> {
+    let mut names = BTreeSet::new();
+    value.list(|item| {
+        let path = item.existing_path()?;
+        let name = path.file_name().unwrap_or_default();
+        if !names.insert(name.to_owned()) {
+            let message = format!("two of these files are called {}", quoted(name));
+            item.reject(message, "they go into one folder; rename or remove one");
+        }
+        Some(path)
+    })
+}
+
+fn input(value: Value<'_>) -> Option<InputRules> {
+    let table = value.table_of(&keys::INPUT)?;
+    let program = |value: Value<'_>| value.existing_path().map(|path| Program { path });
+    Some(InputRules {
+        raw: table.read("raw", Value::boolean).unwrap_or(false),
+        format: table.read("format", located_text),
+        validator: table.read("validator", program),
+        generator: table.read("generator", program),
+    })
+}
+
+/// The span covers exactly the text, unless escapes make it differ from what is written.
+fn located_text(value: Value<'_>) -> Option<(String, Location)> {
+    let text = value.string()?;
+    let mut location = value.location();
+    if let Some(offset) = location.source[location.span.clone()].find(&text) {
+        let start = location.span.start + offset;
+        location.span = start..start + text.len();
+    }
+    Some((text, location))
+}
+
+fn declared(value: Value<'_>) -> Option<Declared> {
+    // TOML reads an unquoted `slow.rs` as the key `rs` of a table `slow`.
+    if let Some(inner) = value.raw().as_table().and_then(|table| table.keys().next()) {
+        let name = format!("\"{}.{}\"", value.key(), inner.get_ref());
+        value.reject_key(
+            "a file name with a dot needs quotes",
+            format!("write {}", quoted(name)),
+        );
+        return None;
+    }
+    let codes = VERDICTS.map(|verdict| (verdict.code(), verdict));
+    let verdicts = value.filled_list(|item| item.choice("verdict", &codes));
+    Some(Declared {
+        name: value.key().trim_end_matches('/').to_owned(),
+        expected: (verdicts.filter(|all| !all.is_empty()).map(Expectation)).unwrap_or_default(),
+        location: value.key_location(),
+    })
+}

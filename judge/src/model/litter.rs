@@ -1,0 +1,15 @@
+//! The files that systems and editors leave behind, which are never cases, sources or solutions.
+
+use std::ffi::OsStr;
+
+const NAMES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+
+/// Whether a file or folder of this name is to be passed over.
+pub fn is_litter(name: &OsStr) -> bool {
+    let bytes = name.as_encoded_bytes();
+    matches!(
+        bytes,
+        [b'.', ..] | [.., b'~'] | [b'#', .., b'#'] | [b'~', b'$', ..]
+    ) || bytes.ends_with(b":Zone.Identifier")
+        || NAMES.iter().any(|litter| name.eq_ignore_ascii_case(litter))
+}

@@ -1,0 +1,148 @@
+//! Pairs the inputs under a folder with their answers, in one walk and without opening them.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::Needs;
+use super::folder::{Folder, is_executable};
+use crate::config::wording::shown;
+use crate::model::{Case, Check, Diagnostic, Problem};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Input,
+    Answer,
+}
+
+/// From a file's path within the folder to the name of its case and its part in it.
+pub type Layout = fn(&Path) -> Option<(PathBuf, Role)>;
+
+/// `NAME.in` with `NAME.out` or `NAME.ans`.
+pub fn by_extension(file: &Path) -> Option<(PathBuf, Role)> {
+    let role = match file.extension()?.to_ascii_lowercase().to_str()? {
+        "in" => Role::Input,
+        "out" | "ans" => Role::Answer,
+        // Notepad adds this to `1.in`, and Explorer then hides it.
+        "txt" => return by_extension(&file.with_extension("")),
+        _ => return None,
+    };
+    Some((file.with_extension(""), role))
+}
+
+#[derive(Default)]
+struct Files {
+    inputs: Vec<PathBuf>,
+    answers: Vec<PathBuf>,
+}
+
+pub struct Scan<'a> {
+    folder: &'a Folder,
+    /// In natural order.
+    named: Vec<(String, Files)>,
+    mistakes: Vec<Diagnostic>,
+}
+
+impl<'a> Scan<'a> {
+    pub fn of(folder: &'a Folder, layout: Layout) -> Self {
+        let mut named: HashMap<String, Files> = HashMap::new();
+        let mut mistakes = Vec::new();
+        let mut special = Vec::new();
+        folder.walk(usize::MAX, &mut mistakes, |entry| {
+            let kind = entry.file_type();
+            let Some((name, role)) = layout(entry.relative_path()).filter(|_| !kind.is_dir())
+            else {
+                return;
+            };
+            // Opening a pipe would wait for ever.
+            if !kind.is_file() {
+                let message = format!("{} is not a regular file", folder.show(entry.path()));
+                return special.push(Diagnostic::new(message));
+            }
+            let files = named.entry(name.to_string_lossy().into()).or_default();
+            match role {
+                Role::Input => files.inputs.push(entry.into_path()),
+                Role::Answer => files.answers.push(entry.into_path()),
+            }
+        });
+        mistakes.extend(special);
+        let mut named: Vec<(String, Files)> = named.into_iter().collect();
+        named.sort_by(|(a, _), (b, _)| alphanumeric_sort::compare_str(a, b).then_with(|| a.cmp(b)));
+        Self {
+            folder,
+            named,
+            mistakes,
+        }
+    }
+
+    /// The inputs that have an answer.
+    pub fn paired_inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let files = self.named.iter().map(|(_, files)| files);
+        files
+            .filter(|files| !files.answers.is_empty())
+            .flat_map(|files| &files.inputs)
+    }
+
+    /// The cases, none of them yet a sample or in a group.
+    pub fn cases(
+        self,
+        problem: &Problem,
+        needs: Needs,
+        mistakes: &mut Vec<Diagnostic>,
+    ) -> Vec<Case> {
+        let folder = self.folder;
+        let is_strict = needs == Needs::Cases;
+        let is_interactive = matches!(&problem.check, Check::Program(check) if check.interactive);
+        mistakes.extend(self.mistakes);
+        let mut cases = Vec::new();
+        for (name, mut files) in self.named {
+            if files.inputs.len() != files.answers.len() {
+                // A compiler's a.out is not an answer.
+                files.answers.retain(|path| !is_executable(path));
+            }
+            mistakes.extend(ambiguity(folder, &mut files.inputs, "input"));
+            mistakes.extend(ambiguity(folder, &mut files.answers, "answer"));
+            match (files.inputs.pop(), files.answers.pop()) {
+                (Some(input), answer) => {
+                    if answer.is_none() && is_strict && !is_interactive {
+                        mistakes.push(unpaired(folder, &input, "answer", ".out"));
+                    }
+                    cases.push(Case {
+                        name,
+                        input,
+                        answer,
+                        is_sample: false,
+                        group: None,
+                    });
+                }
+                (None, Some(answer)) if is_strict => {
+                    mistakes.push(unpaired(folder, &answer, "input", ".in"));
+                }
+                (None, _) => {}
+            }
+        }
+        if cases.is_empty() && is_strict {
+            let message = format!("{} has no cases", shown(folder.label()));
+            let help = "a case is an input NAME.in with its answer NAME.out beside it";
+            mistakes.push(Diagnostic::new(message).help(help));
+        }
+        cases
+    }
+}
+
+fn ambiguity(folder: &Folder, files: &mut [PathBuf], part: &str) -> Option<Diagnostic> {
+    files.sort();
+    let [first, second, ..] = files else {
+        return None;
+    };
+    let (first, second) = (folder.show(first), folder.show(second));
+    let message = format!("{first} and {second} are both the {part} of one case");
+    Some(Diagnostic::new(message).help("remove or rename one of them"))
+}
+
+fn unpaired(folder: &Folder, file: &Path, missing: &str, extension: &str) -> Diagnostic {
+    let help = match file.file_name().map(Path::new).and_then(by_extension) {
+        Some((name, _)) => format!("add {}{extension}, or remove this file", shown(name)),
+        None => format!("add its {missing}, or remove this file"),
+    };
+    Diagnostic::new(format!("{} has no {missing}", folder.show(file))).help(help)
+}

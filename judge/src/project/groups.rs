@@ -1,0 +1,57 @@
+//! Puts each case in the group of its folder, and checks that groups and folders agree.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Needs;
+use super::folder::Folder;
+use crate::config::wording::{closest, did_you_mean, quoted};
+use crate::model::{Diagnostic, Location, Problem};
+
+/// The folders that hold the case called `name`, innermost first.
+pub fn folders(name: &str) -> impl Iterator<Item = &str> {
+    name.rmatch_indices('/').map(|(end, _)| &name[..end])
+}
+
+pub fn assign(problem: &mut Problem) {
+    let names = problem.groups.iter().map(|group| group.name.as_str());
+    let indices: HashMap<&str, usize> = names.zip(0..).collect();
+    let unnamed = indices.get("").copied();
+    let has_only_samples = problem.cases.iter().all(|case| case.is_sample);
+    for case in &mut problem.cases {
+        let own = folders(&case.name).find_map(|folder| indices.get(folder).copied());
+        case.group = own.or(unnamed.filter(|_| has_only_samples || !case.is_sample));
+    }
+}
+
+/// `declared` tells where the spec names each group.
+pub fn check(
+    problem: &Problem,
+    declared: &[Location],
+    folder: &Folder,
+    needs: Needs,
+    mistakes: &mut Vec<Diagnostic>,
+) {
+    let filled: BTreeSet<usize> = problem.cases.iter().filter_map(|case| case.group).collect();
+    let outside = || {
+        let cases = problem.cases.iter();
+        cases.filter(|case| case.group.is_none() && !case.is_sample)
+    };
+    let unclaimed: BTreeSet<&str> = outside().flat_map(|case| folders(&case.name)).collect();
+    for (index, (group, location)) in problem.groups.iter().zip(declared).enumerate() {
+        if needs == Needs::Cases && !filled.contains(&index) {
+            let help = closest(&group.name, unclaimed.iter().copied()).map_or_else(
+                || format!("put its cases in {}/", folder.show(&group.name)),
+                did_you_mean,
+            );
+            let message = format!("the group {} has no cases", quoted(&group.name));
+            mistakes.push(Diagnostic::new(message).at(location.clone()).help(help));
+        }
+    }
+    // One mend serves a whole folder, so its first case speaks for the rest.
+    let mut seen = BTreeSet::new();
+    for case in outside().filter(|case| seen.insert(folders(&case.name).next())) {
+        let message = format!("{} is in no group", folder.show(&case.input));
+        let help = "move it and the cases beside it into a group's folder, or add to [[groups]]";
+        mistakes.push(Diagnostic::new(message).help(help));
+    }
+}

@@ -1,0 +1,208 @@
+//! Finds a project and resolves its problems: each spec joined with its cases and solutions.
+//!
+//! A call reports every mistake in all that it was asked for, or returns problems fit to use.
+
+mod cases;
+mod folder;
+mod groups;
+mod plain;
+mod select;
+mod solutions;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+pub use select::select_cases;
+
+use crate::config::wording::{abridged, closest, did_you_mean, quoted, shown, suggestion};
+use crate::config::{Defaults, PROJECT_FILE, SPEC_FILE, Spec};
+use crate::model::{Diagnostic, Diagnostics, Language, Problem};
+use cases::Scan;
+use folder::Folder;
+
+pub struct Project {
+    /// Canonical, and `None` outside a project.
+    pub root: Option<PathBuf>,
+    pub languages: Vec<Language>,
+    defaults: Defaults,
+}
+
+/// How complete a command needs its problems to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    /// Ready to judge: there are cases, each one whole, and some in every group.
+    Cases,
+    /// Still being written: cases and answers may be missing, and groups empty.
+    Spec,
+}
+
+impl Project {
+    /// The project at `root_flag`, or else the nearest one upwards, if there is one.
+    pub fn find(root_flag: Option<&Path>) -> Result<Self, Diagnostics> {
+        let root = match root_flag {
+            Some(root) => Some(given_root(root)?),
+            None => std::env::current_dir()
+                .ok()
+                .and_then(|here| nearest_root(&here)),
+        };
+        let mut mistakes = Vec::new();
+        let defaults = Defaults::read(root.as_deref(), &mut mistakes);
+        let project = Self {
+            root,
+            languages: defaults.languages.clone(),
+            defaults,
+        };
+        // The command ends here, so this is the only chance to show the problems' mistakes too.
+        if !mistakes.is_empty()
+            && let Err(more) = project.problems(&[], Needs::Spec)
+        {
+            mistakes.extend(more.0);
+        }
+        unless(mistakes, project)
+    }
+
+    pub fn require_root(&self) -> Result<&Path, Diagnostics> {
+        self.root.as_deref().ok_or_else(|| {
+            Diagnostic::new(format!(
+                "there is no {PROJECT_FILE} in this folder or above it"
+            ))
+            .help("run `judge init` to start a project, or name one with --root")
+            .into()
+        })
+    }
+
+    /// In natural order.
+    pub fn ids(&self) -> Result<Vec<String>, Diagnostics> {
+        let mut mistakes = Vec::new();
+        let ids = Folder::under(self.require_root()?, "problems").subfolders(&mut mistakes);
+        unless(mistakes, ids)
+    }
+
+    /// The problems called `ids`, or all of them when none is named.
+    pub fn problems(&self, ids: &[String], needs: Needs) -> Result<Vec<Problem>, Diagnostics> {
+        let root = self.require_root()?;
+        let known = self.ids()?;
+        let mut mistakes = Vec::new();
+        let mut problems = Vec::new();
+        let mut seen = BTreeSet::new();
+        let wanted = if ids.is_empty() { &known } else { ids };
+        for id in wanted.iter().filter(|id| seen.insert(*id)) {
+            if known.contains(id) {
+                problems.push(self.resolve(root, id, needs, &mut mistakes));
+            } else {
+                let mistake = Diagnostic::new(format!("there is no problem {}", quoted(id)));
+                mistakes.push(mistake.help(suggestion(id, known.iter().map(String::as_str))));
+            }
+        }
+        if ids.is_empty() {
+            report_strays(root, &known, &mut mistakes);
+            if known.is_empty() && needs == Needs::Cases {
+                let mistake = Diagnostic::new("there is no problem under problems/");
+                mistakes.push(mistake.help("run `judge new ID` to start one"));
+            }
+        }
+        unless(mistakes, problems)
+    }
+
+    /// The problem of this id or, failing that, the plain folder of pairs at this path.
+    pub fn problem_or_folder(&self, name: &OsStr) -> Result<Problem, Diagnostics> {
+        let known = match self.root {
+            Some(_) => self.ids()?,
+            None => Vec::new(),
+        };
+        let path = Path::new(name).canonicalize().ok();
+        let is_spec_folder = |id: &&String| {
+            let root = self.root.as_ref();
+            root.is_some_and(|root| Some(root.join("problems").join(id)) == path)
+        };
+        let by_name = known.iter().find(|id| name == id.as_str());
+        if let Some(id) = by_name.or(known.iter().find(is_spec_folder)) {
+            let mut found = self.problems(std::slice::from_ref(id), Needs::Cases)?;
+            return Ok(found.remove(0));
+        }
+        if let Some(path) = path.filter(|path| path.is_dir()) {
+            return plain::problem(&Folder::at(path, name), &self.defaults);
+        }
+        let help = match self.root {
+            Some(_) => suggestion(&name.to_string_lossy(), known.iter().map(String::as_str)),
+            None => "outside a project, name a folder of inputs and answers".to_owned(),
+        };
+        let message = format!("{} is neither a problem nor a folder", quoted(name));
+        Err(Diagnostic::new(message).help(help).into())
+    }
+
+    fn resolve(
+        &self,
+        root: &Path,
+        id: &str,
+        needs: Needs,
+        mistakes: &mut Vec<Diagnostic>,
+    ) -> Problem {
+        let spec = Spec::read(root, id, &self.defaults, mistakes);
+        let mut problem = spec.problem;
+
+        let folder = Folder::under(root, Path::new("solutions").join(id));
+        problem.solutions = solutions::find(&folder, &self.languages, &spec.solutions, mistakes);
+
+        let folder = Folder::under(root, Path::new("testcases").join(id));
+        let mut found = Vec::new();
+        problem.cases = Scan::of(&folder, cases::by_extension).cases(&problem, needs, &mut found);
+        for case in &mut problem.cases {
+            let top = case.name.split_once('/').map(|(top, _)| top);
+            case.is_sample = top.is_some_and(|top| top.eq_ignore_ascii_case("sample"));
+        }
+        problem.cases.sort_by_key(|case| !case.is_sample);
+        groups::assign(&mut problem);
+        groups::check(&problem, &spec.group_names, &folder, needs, &mut found);
+        mistakes.extend(abridged(found, folder.label()));
+        problem
+    }
+}
+
+fn unless<T>(mistakes: Vec<Diagnostic>, result: T) -> Result<T, Diagnostics> {
+    if mistakes.is_empty() {
+        Ok(result)
+    } else {
+        Err(Diagnostics(mistakes))
+    }
+}
+
+fn nearest_root(start: &Path) -> Option<PathBuf> {
+    let mut folders = start.ancestors();
+    let root = folders.find(|folder| folder.join(PROJECT_FILE).exists())?;
+    root.canonicalize().ok()
+}
+
+fn given_root(root: &Path) -> Result<PathBuf, Diagnostic> {
+    let canonical = root
+        .canonicalize()
+        .map_err(|error| Diagnostic::new(format!("cannot open {}: {error}", shown(root))))?;
+    if !canonical.join(PROJECT_FILE).exists() {
+        let message = format!("{} is not a folder with a {PROJECT_FILE}", shown(root));
+        return Err(Diagnostic::new(message).help("run `judge init` there to start a project"));
+    }
+    Ok(canonical)
+}
+
+/// Cases or solutions under a misspelled id would otherwise never run, and nobody would know.
+fn report_strays(root: &Path, ids: &[String], mistakes: &mut Vec<Diagnostic>) {
+    for parent in ["testcases", "solutions"] {
+        let folder = Folder::under(root, parent);
+        // solutions/ may be a Cargo package, which has folders of its own.
+        let is_package = folder.path.join("Cargo.toml").exists();
+        for name in folder.subfolders(mistakes) {
+            if ids.contains(&name) || (is_package && matches!(&*name, "src" | "target" | "tests")) {
+                continue;
+            }
+            let help = closest(&name, ids.iter().map(String::as_str)).map_or_else(
+                || format!("create problems/{}/{SPEC_FILE}", shown(&name)),
+                did_you_mean,
+            );
+            let message = format!("{parent}/{} belongs to no problem", shown(&name));
+            mistakes.push(Diagnostic::new(message).help(help));
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Narrows a problem to the cases that `--case` names.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::cases::by_extension;
+use super::{groups, unless};
+use crate::config::wording::{quoted, suggestion};
+use crate::model::{Case, Diagnostic, Diagnostics, Group, Problem};
+
+/// Keeps the cases that `names` selects, or all when it is empty. A group left without cases is
+/// dropped, so the score speaks only of what ran.
+pub fn select_cases(problem: &mut Problem, names: &[String]) -> Result<(), Diagnostics> {
+    if names.is_empty() {
+        return Ok(());
+    }
+    let mut chosen = BTreeSet::new();
+    let mut mistakes = Vec::new();
+    for name in names {
+        let selected = selected(&problem.cases, name);
+        if selected.is_empty() {
+            mistakes.push(unknown(problem, name));
+        }
+        chosen.extend(selected);
+    }
+    unless(mistakes, ())?;
+    problem.cases = (chosen.iter().map(|index| problem.cases[*index].clone())).collect();
+    drop_empty_groups(problem);
+    Ok(())
+}
+
+/// The case of that name; failing that, the folder; failing that, the case of that file.
+fn selected(cases: &[Case], name: &str) -> Vec<usize> {
+    let matching = |wanted: &dyn Fn(&str) -> bool| {
+        let indices = (0..cases.len()).filter(|index| wanted(&cases[*index].name));
+        Some(indices.collect::<Vec<usize>>()).filter(|found| !found.is_empty())
+    };
+    let folder = format!("{}/", name.trim_end_matches('/'));
+    matching(&|case| case == name)
+        .or_else(|| matching(&|case| case.starts_with(&folder)))
+        .or_else(|| {
+            let (stem, _) = by_extension(Path::new(name))?;
+            matching(&|case| stem.as_os_str() == case)
+        })
+        .unwrap_or_default()
+}
+
+fn unknown(problem: &Problem, name: &str) -> Diagnostic {
+    let cases = || problem.cases.iter().map(|case| case.name.as_str());
+    let folders: BTreeSet<&str> = cases().flat_map(groups::folders).collect();
+    let ending = format!("/{name}");
+    let without_folder = cases().find(|case| case.ends_with(&ending));
+    let help = suggestion(
+        without_folder.unwrap_or(name),
+        folders.into_iter().chain(cases()),
+    );
+    let message = format!("{} has no case {}", quoted(&problem.id), quoted(name));
+    Diagnostic::new(message).help(help)
+}
+
+fn drop_empty_groups(problem: &mut Problem) {
+    let kept: BTreeSet<usize> = problem.cases.iter().filter_map(|case| case.group).collect();
+    let renumbered = |old: &usize| kept.iter().position(|index| index == old);
+    let mut groups: Vec<Group> = (kept.iter().map(|old| problem.groups[*old].clone())).collect();
+    for group in &mut groups {
+        group.requires = group.requires.iter().filter_map(renumbered).collect();
+    }
+    if groups.is_empty() {
+        groups.push(Group::unnamed(problem.points()));
+    }
+    problem.groups = groups;
+    groups::assign(problem);
+}
