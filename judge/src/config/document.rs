@@ -78,10 +78,7 @@ impl Document {
         let mut broken_lines = BTreeSet::new();
         let mut found: Vec<Diagnostic> = syntax_errors
             .iter()
-            .map(|error| {
-                Diagnostic::new(format!("invalid TOML: {}", visible(error.message())))
-                    .at(self.locate(error.span().unwrap_or_default()))
-            })
+            .map(|error| self.syntax_mistake(error))
             .filter(|mistake| broken_lines.insert(line(mistake)))
             .collect();
         let others = self.mistakes.take().into_iter();
@@ -89,6 +86,25 @@ impl Document {
         found.sort_by_key(start);
         mistakes.extend(abridged(found, &self.file));
         result
+    }
+
+    fn syntax_mistake(&self, error: &toml::de::Error) -> Diagnostic {
+        let location = self.locate(error.span().unwrap_or_default());
+        // Text pasted from a page or a word processor looks right and is not.
+        let help = self.source[location.span.clone()]
+            .chars()
+            .find_map(|c| match c {
+                '\u{2018}'..='\u{201f}' => Some("type straight quotes in place of the curly ones"),
+                _ if c.is_whitespace() && !c.is_ascii() => {
+                    Some("this is not a plain space; retype it")
+                }
+                _ => None,
+            });
+        Diagnostic {
+            message: format!("invalid TOML: {}", visible(error.message())),
+            location: Some(location),
+            help: help.map(str::to_owned),
+        }
     }
 
     fn has_known_version(&self, top: Table<'_>) -> bool {

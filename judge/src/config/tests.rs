@@ -178,6 +178,11 @@ fn a_legacy_code_page_matters_only_in_a_value() {
 }
 
 #[test]
+fn a_pasted_non_breaking_space_is_named() {
+    assert!(mistakes("", "points =\u{a0}1")[0].contains("not a plain space"));
+}
+
+#[test]
 fn words_may_be_in_any_case_and_a_list_of_one_needs_no_brackets() {
     let (_, spec) = valid("", "languages = 'Java'\n[solutions]\n'a.c' = 'wa'");
     assert_eq!(spec.problem.languages.unwrap(), ["java"]);
@@ -236,6 +241,9 @@ fn a_mistake_in_a_problem_is_marked_and_comes_with_its_mend() {
         version = 2; novel = 1 => install a newer judge
         version = 0 => a whole number
         points = nan => a number from 0
+        title = “Sum” => type straight quotes
+        [limits]; memory = 256MB => must be quoted
+        [limits]; time = 1; time = 2 => duplicate key
         title = 3 => text in quotes
         limits = 3 => a table
         limits.time = -1 => from 1ms to 24h
