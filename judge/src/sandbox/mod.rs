@@ -1,0 +1,236 @@
+//! Runs a program in isolation and under limits, and reports facts. It knows no verdicts.
+//!
+//! Each slot of the judge has three kinds of process:
+//!
+//! ```text
+//! judge ── keeper ── runner ── program …
+//! ```
+//!
+//! The runner is this binary started again. It is small and has one thread, because a child's peak
+//! memory starts at its parent's. It holds the namespaces, of which it is the init process, and the
+//! seccomp filter, so that a run pays only for vfork, Landlock and exec. The keeper cleans up after
+//! a runner that dies. A program's output goes straight to the judge, so answers never enter a
+//! runner.
+
+#![allow(unsafe_code, reason = "system calls that no safe wrapper offers")]
+
+mod channel;
+mod dialogue;
+mod exposure;
+mod interrupt;
+mod protocol;
+mod run;
+mod runner;
+mod slot;
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+pub use dialogue::{Dialogue, Side, converse};
+pub use interrupt::Interrupt;
+pub use protocol::{Entry, Exit, Isolation, Limit, Outcome, Request};
+pub use run::{Finished, Stderr};
+pub use runner::{OVERRUN, RUNNER_ARGUMENT, serve};
+pub use slot::{Runner, Workspace};
+
+use crate::model::Layer;
+use protocol::Setup;
+use slot::Process;
+
+/// Caps the Landlock version, so that the paths for older kernels can be tested. 0 turns it off.
+const LANDLOCK_CAP: &str = "JUDGE_LANDLOCK_VERSION";
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("a runner process died")]
+    RunnerDied,
+    /// Everything was in place, and the kernel refused to execute the program.
+    #[error("the program could not be started: {0}")]
+    Exec(io::Error),
+    #[error("the sandbox failed: {0}")]
+    Runner(String),
+    #[error(
+        "this machine cannot keep answers from the programs that it runs: {0}.\n\
+         Use Linux 5.13 or later with Landlock enabled (`landlock` in the `lsm=` boot option), or \
+         allow user namespaces. To judge code that you trust without isolation, pass `--sandbox off`"
+    )]
+    Unavailable(String),
+    #[error("{0}")]
+    Io(#[from] io::Error),
+}
+
+impl From<rustix::io::Errno> for Error {
+    fn from(errno: rustix::io::Errno) -> Self {
+        Self::Io(errno.into())
+    }
+}
+
+/// The isolation that this machine was found to give, and the runners that wait for work.
+pub struct Sandbox {
+    setup: Setup,
+    /// Why each layer that is not in force is missing.
+    missing: Vec<(Layer, String)>,
+    secrets: Vec<PathBuf>,
+    idle: Mutex<Vec<Process>>,
+    interrupt: Interrupt,
+}
+
+impl Sandbox {
+    /// Finds the strongest isolation that works by setting all of it up for real. No program can
+    /// read `secrets`, even where they lie inside a system folder or a toolchain.
+    pub fn start(secrets: &[PathBuf], interrupt: Interrupt) -> Result<Self, Error> {
+        let mut missing = Vec::new();
+        let landlock = landlock_version().unwrap_or_else(|reason| {
+            missing.push((Layer::Landlock, reason));
+            0
+        });
+        let secrets = exposure::secrets(secrets);
+        let system = exposure::system(&secrets);
+        let start = |namespaces: bool| {
+            let isolation = Isolation {
+                namespaces,
+                landlock,
+                seccomp: true,
+                supervised: true,
+            };
+            Process::start(&Setup {
+                isolation,
+                system: system.clone(),
+            })
+        };
+        let started = start(true).or_else(|error| {
+            missing.push((Layer::Namespaces, error.cause()));
+            if landlock == 0 {
+                let causes = missing
+                    .iter()
+                    .map(|(layer, why)| format!("no {} ({why})", layer.name()));
+                return Err(Error::Unavailable(causes.collect::<Vec<_>>().join("; ")));
+            }
+            start(false).map_err(|error| match error {
+                Error::Runner(cause) => Error::Unavailable(cause),
+                other => other,
+            })
+        });
+        let (process, isolation) = started?;
+        let setup = Setup { isolation, system };
+        Ok(Self {
+            setup,
+            missing,
+            secrets,
+            idle: Mutex::new(vec![process]),
+            interrupt,
+        })
+    }
+
+    /// Limits and measurements without isolation.
+    pub fn off(interrupt: Interrupt) -> Self {
+        let setup = Setup {
+            isolation: Isolation::default(),
+            system: Vec::new(),
+        };
+        Self {
+            setup,
+            missing: Vec::new(),
+            secrets: Vec::new(),
+            idle: Mutex::default(),
+            interrupt,
+        }
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        self.setup.isolation
+    }
+
+    pub fn layers(&self) -> Vec<Layer> {
+        let Isolation {
+            namespaces,
+            landlock,
+            seccomp,
+            ..
+        } = self.isolation();
+        [
+            (Layer::Namespaces, namespaces),
+            (Layer::Landlock, landlock > 0),
+            (Layer::Seccomp, seccomp),
+        ]
+        .into_iter()
+        .filter_map(|(layer, holds)| holds.then_some(layer))
+        .collect()
+    }
+
+    /// Whether a stored file can be a program's stdin without being at its mercy.
+    pub fn guards_stdin(&self) -> bool {
+        let Isolation {
+            landlock,
+            supervised,
+            ..
+        } = self.isolation();
+        landlock >= 3 && supervised
+    }
+
+    pub fn missing(&self) -> &[(Layer, String)] {
+        &self.missing
+    }
+
+    pub fn interrupt(&self) -> &Interrupt {
+        &self.interrupt
+    }
+
+    /// What a request needs so that its program can read `paths`, by those names.
+    pub fn expose(&self, paths: impl IntoIterator<Item = PathBuf>) -> Vec<Entry> {
+        exposure::readable(paths, &self.secrets)
+    }
+
+    /// A runner for one thread. Its process starts with its first run.
+    pub fn runner(&self) -> Runner<'_> {
+        Runner::new(self)
+    }
+}
+
+impl Drop for Sandbox {
+    /// Tells all runners to end before waiting for any.
+    fn drop(&mut self) {
+        self.idle
+            .get_mut()
+            .into_iter()
+            .flatten()
+            .for_each(|process| process.dismiss());
+    }
+}
+
+impl Error {
+    fn cause(self) -> String {
+        match self {
+            Self::Runner(cause) => cause,
+            other => other.to_string(),
+        }
+    }
+}
+
+/// Runs `job` again when its runner died, which is never the program's doing.
+pub fn surviving<T>(mut job: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
+    for _ in 0..3 {
+        match job() {
+            Err(Error::RunnerDied) => {}
+            result => return result,
+        }
+    }
+    job()
+}
+
+fn landlock_version() -> Result<u8, String> {
+    let version = runner::landlock_version().map_err(|error| match error.raw_os_error() {
+        Some(libc::EOPNOTSUPP) => "the kernel was started without it".to_owned(),
+        _ => format!("the kernel does not offer it: {error}"),
+    })?;
+    match std::env::var(LANDLOCK_CAP)
+        .ok()
+        .and_then(|cap| cap.parse::<u8>().ok())
+    {
+        Some(0) => Err(format!("{LANDLOCK_CAP} is 0")),
+        cap => Ok(version.min(cap.unwrap_or(u8::MAX))),
+    }
+}

@@ -1,0 +1,163 @@
+//! What the judge and a runner say to each other.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Limits, Usage};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Isolation {
+    pub namespaces: bool,
+    /// The version in use, or 0.
+    pub landlock: u8,
+    pub seccomp: bool,
+    /// The filter can ask the runner about a system call. It cannot where an outer sandbox already
+    /// listens to a filter of its own.
+    pub supervised: bool,
+}
+
+/// The first message to a runner, which answers with the isolation that it achieved.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub isolation: Isolation,
+    /// What every program may read.
+    pub system: Vec<Entry>,
+}
+
+/// A part of the file system that a program sees. No folder above its path is a symbolic link.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Entry {
+    #[serde(with = "any_path")]
+    pub path: PathBuf,
+    pub access: Access,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Access {
+    Write,
+    Read,
+    /// A symbolic link with this target.
+    Link(OsString),
+}
+
+impl Entry {
+    pub fn new(path: impl Into<PathBuf>, access: Access) -> Self {
+        Self {
+            path: path.into(),
+            access,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The first word is the absolute path of what is executed.
+    pub command: Vec<OsString>,
+    /// `NAME=value`. The runner adds HOME and TMPDIR, which are the scratch folder.
+    pub environment: Vec<OsString>,
+    pub readable: Vec<Entry>,
+    /// Readable files that also appear in the scratch folder, under their own names.
+    pub data: Vec<OsString>,
+    /// A folder of the judge's, by its real path, in which the program starts and may write.
+    /// Without one, it starts in the scratch folder.
+    pub workspace: Option<OsString>,
+    pub limits: Limits,
+    /// How far the stack may grow, in bytes.
+    pub stack: u64,
+    /// Bytes in the scratch folder and the workspace together.
+    pub disk: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Command<R> {
+    /// Comes with the descriptors of stdin, stdout and stderr.
+    Run(R),
+    /// Ends the current run, if there still is one.
+    Stop,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Failure {
+    /// The error number of `execve`.
+    Exec(i32),
+    Other(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub exit: Exit,
+    pub usage: Usage,
+    pub exceeded: Option<Limit>,
+    /// How long the program was ready to go on while the machine kept it waiting. It is measured
+    /// only for a run that reaches its wall limit.
+    pub delayed: Duration,
+    /// It asked for memory that it could not have, in one piece.
+    pub refused_memory: bool,
+    /// It tried to start a process or a thread past the limit.
+    pub refused_process: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Disk,
+    Processes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Status(i32),
+    Signal(i32),
+}
+
+impl Exit {
+    pub fn success(self) -> bool {
+        self == Self::Status(0)
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let signal = match *self {
+            Self::Status(status) => return write!(f, "exited with status {status}"),
+            Self::Signal(signal) => signal,
+        };
+        let meaning = match signal {
+            libc::SIGSEGV | libc::SIGBUS => " (invalid memory access)",
+            libc::SIGABRT => " (aborted, as by a failed assertion or an uncaught exception)",
+            libc::SIGFPE => " (arithmetic error, such as a division by zero)",
+            libc::SIGILL | libc::SIGTRAP => {
+                " (illegal instruction, often from undefined behaviour)"
+            }
+            libc::SIGSYS => " (a system call of another architecture)",
+            _ => "",
+        };
+        match signal_hook::low_level::signal_name(signal) {
+            Some(name) => write!(f, "killed by {name}{meaning}"),
+            None => write!(f, "killed by signal {signal}"),
+        }
+    }
+}
+
+/// serde's own form of a path refuses one that is not UTF-8.
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        OsString::deserialize(deserializer).map(PathBuf::from)
+    }
+}

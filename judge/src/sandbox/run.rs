@@ -1,0 +1,207 @@
+//! One run as the judge sees it: two pipes to drain, and an outcome to wait for.
+//!
+//! The judge keeps the writing ends too. So the pipes never close, and the run is over when the
+//! runner says so, whatever the program's children did with them.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::Error;
+use super::protocol::{Command, Limit, Outcome, Request};
+use super::slot::{Process, Runner};
+
+/// How much of each end of stderr is kept.
+const STDERR_KEPT: usize = 16 << 10;
+const DEFAULT_PIPE: u64 = 64 << 10;
+/// A pipe of this size lets a program that prints much run on while the judge compares.
+const LARGE_PIPE: usize = 1 << 20;
+
+#[derive(Debug)]
+pub struct Finished {
+    pub outcome: Outcome,
+    pub stderr: Stderr,
+}
+
+/// Both ends of what a program wrote to stderr. They overlap when it wrote little.
+#[derive(Debug, Default)]
+pub struct Stderr {
+    pub head: Vec<u8>,
+    pub tail: Vec<u8>,
+    pub bytes: u64,
+}
+
+impl Stderr {
+    fn push(&mut self, chunk: &[u8]) {
+        self.bytes += chunk.len() as u64;
+        self.head
+            .extend_from_slice(&chunk[..chunk.len().min(STDERR_KEPT - self.head.len())]);
+        self.tail
+            .extend_from_slice(&chunk[chunk.len().saturating_sub(STDERR_KEPT)..]);
+        self.tail
+            .drain(..self.tail.len().saturating_sub(STDERR_KEPT));
+    }
+
+    pub fn contains(&self, text: &str) -> bool {
+        [&self.head, &self.tail]
+            .iter()
+            .any(|end| memchr::memmem::find(end, text.as_bytes()).is_some())
+    }
+}
+
+pub(super) struct Run<'r, 's> {
+    runner: &'r mut Runner<'s>,
+    process: Process,
+    stdout: (PipeReader, PipeWriter),
+    stderr: (PipeReader, PipeWriter),
+    errors: Stderr,
+    printed: u64,
+    output_limit: u64,
+    outcome: Option<Outcome>,
+}
+
+impl<'r, 's> Run<'r, 's> {
+    pub fn start(
+        runner: &'r mut Runner<'s>,
+        request: &Request,
+        stdin: BorrowedFd<'_>,
+    ) -> Result<Self, Error> {
+        let process = runner.take_process()?;
+        let (stdout, stderr) = (io::pipe()?, io::pipe()?);
+        let descriptors = [stdin, stdout.1.as_fd(), stderr.1.as_fd()];
+        process
+            .channel
+            .send(&Command::Run(request), &descriptors)
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset => Error::RunnerDied,
+                _ => error.into(),
+            })?;
+        let (errors, output_limit) = (Stderr::default(), request.limits.output);
+        Ok(Self {
+            runner,
+            process,
+            stdout,
+            stderr,
+            errors,
+            printed: 0,
+            output_limit,
+            outcome: None,
+        })
+    }
+
+    pub fn drain_into(&mut self, sink: &mut dyn Write) -> Result<(), Error> {
+        while self.outcome.is_none() {
+            let ready @ [_, _, printed, _] = wait(self.awaited(true), None)?;
+            self.advance(ready, sink)?;
+            // A program that timed out with output unread was waiting for a suspended judge.
+            if let Some(outcome) = self.outcome.as_mut().filter(|_| printed) {
+                outcome.delayed = outcome.usage.wall;
+            }
+        }
+        Ok(())
+    }
+
+    /// What to wait for. The channel comes before the pipes: once it is seen to be ready, all that
+    /// the program wrote is in them.
+    pub fn awaited(&self, wants_output: bool) -> [PollFd<'_>; 4] {
+        let is_running = self.outcome.is_none();
+        [
+            (self.runner.sandbox.interrupt.as_fd(), true),
+            (self.process.channel.as_fd(), is_running),
+            (self.stdout.0.as_fd(), is_running && wants_output),
+            (self.stderr.0.as_fd(), is_running),
+        ]
+        .map(|(fd, wanted)| {
+            PollFd::from_borrowed_fd(
+                fd,
+                if wanted {
+                    PollFlags::IN
+                } else {
+                    PollFlags::empty()
+                },
+            )
+        })
+    }
+
+    /// Acts on whatever of [`Self::awaited`] is ready.
+    pub fn advance(
+        &mut self,
+        [interrupted, ended, printed, complained]: [bool; 4],
+        sink: &mut dyn Write,
+    ) -> Result<(), Error> {
+        if interrupted {
+            return Err(Error::Interrupted);
+        }
+        if printed {
+            self.read_stdout(sink)?;
+        }
+        if complained {
+            self.read_stderr()?;
+        }
+        if ended {
+            while rustix::io::ioctl_fionread(&self.stdout.0)? > 0 {
+                self.read_stdout(sink)?;
+            }
+            while complained && rustix::io::ioctl_fionread(&self.stderr.0)? > 0 {
+                self.read_stderr()?;
+            }
+            self.outcome = Some(self.process.reply()?);
+        }
+        Ok(())
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    /// Asks the runner to kill the program. Should the runner be dead, its channel tells.
+    pub fn stop(&self) {
+        let _ = self.process.channel.send(&Command::<Request>::Stop, &[]);
+    }
+
+    pub fn finish(self) -> Result<Finished, Error> {
+        let mut outcome = self.outcome.ok_or(Error::RunnerDied)?;
+        if self.printed > self.output_limit {
+            outcome.exceeded = Some(Limit::Output);
+        }
+        self.runner.process = Some(self.process);
+        Ok(Finished {
+            outcome,
+            stderr: self.errors,
+        })
+    }
+
+    fn read_stdout(&mut self, sink: &mut dyn Write) -> io::Result<()> {
+        let length = self.stdout.0.read(&mut self.process.buffer)?;
+        let before = self.printed;
+        self.printed += length as u64;
+        let passes = |mark: u64| before <= mark && mark < self.printed;
+        if passes(DEFAULT_PIPE) {
+            // Refused when the user has too many large pipes, which only costs time.
+            let _ = rustix::pipe::fcntl_setpipe_size(&self.stdout.0, LARGE_PIPE);
+        }
+        if passes(self.output_limit) {
+            self.stop();
+        }
+        let kept = self.output_limit.saturating_sub(before).min(length as u64);
+        sink.write_all(&self.process.buffer[..kept as usize])
+    }
+
+    fn read_stderr(&mut self) -> io::Result<()> {
+        let length = self.stderr.0.read(&mut self.process.buffer)?;
+        self.errors.push(&self.process.buffer[..length]);
+        Ok(())
+    }
+}
+
+/// Blocks until one of `awaited` is ready, and says which are.
+pub(super) fn wait<const N: usize>(
+    mut awaited: [PollFd<'_>; N],
+    at_most: Option<Duration>,
+) -> io::Result<[bool; N]> {
+    let timeout = at_most.and_then(|duration| Timespec::try_from(duration).ok());
+    rustix::io::retry_on_intr(|| poll(&mut awaited, timeout.as_ref()))?;
+    Ok(awaited.map(|fd| !fd.revents().is_empty()))
+}

@@ -1,0 +1,180 @@
+//! Compiles the policy to BPF and installs it, on the runner and so on all that it starts.
+
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
+
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W,
+    sock_filter,
+};
+
+use super::super::protocol::Isolation;
+use super::pass;
+use super::policy::{self, Action, Rule, Test};
+
+/// `AUDIT_ARCH_*`. Calls of another architecture have other numbers, so they end the program.
+const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") {
+    0xc000_003e
+} else {
+    0xc000_00b7
+};
+
+// Offsets in `seccomp_data`, on a little-endian machine.
+const NUMBER: u32 = 0;
+const ARCH: u32 = 4;
+const fn low(argument: usize) -> u32 {
+    16 + 8 * argument as u32
+}
+const fn high(argument: usize) -> u32 {
+    low(argument) + 4
+}
+
+/// Returns where the filter's questions arrive, if the kernel lets the runner listen.
+pub fn install(isolation: Isolation) -> io::Result<Option<OwnedFd>> {
+    rustix::thread::set_no_new_privs(true)?;
+    let pass = pass::draw()?;
+    let listen = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+    // Since Linux 5.19, a signal need not interrupt a question that the runner is answering.
+    for flags in [
+        listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
+        listen,
+    ] {
+        if let Ok(listener) = load(&compile(isolation, pass), flags) {
+            // SAFETY: with this flag the call returns a new descriptor.
+            return Ok(Some(unsafe { OwnedFd::from_raw_fd(listener) }));
+        }
+    }
+    load(
+        &compile(
+            Isolation {
+                supervised: false,
+                ..isolation
+            },
+            pass,
+        ),
+        0,
+    )
+    .map(|_| None)
+}
+
+fn load(program: &[sock_filter], flags: libc::c_ulong) -> io::Result<i32> {
+    let program = libc::sock_fprog {
+        len: program.len() as u16,
+        filter: program.as_ptr().cast_mut(),
+    };
+    // Older kernels otherwise turn on a mitigation that slows the programs being timed.
+    let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: the kernel copies the program, which lives until the call returns.
+    let result = unsafe {
+        libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_SET_MODE_FILTER,
+            flags,
+            &raw const program,
+        )
+    };
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result as i32)
+    }
+}
+
+/// The kernel caches the result for a call whose arguments are never read, so the long list of
+/// allowed calls costs nothing at the end. x32 calls match no number, and fail as unknown.
+fn compile(isolation: Isolation, pass: u64) -> Vec<sock_filter> {
+    let mut program = vec![
+        read(ARCH),
+        jump(BPF_JEQ, ARCHITECTURE, 1, 0),
+        statement(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS),
+        read(NUMBER),
+    ];
+    for rule in policy::rules(isolation) {
+        let body = decide(&rule, pass);
+        program.push(jump(BPF_JEQ, rule.call as u32, 0, body.len() as u8));
+        program.extend(body);
+    }
+    for call in policy::ALLOWED.iter().chain(policy::ALLOWED_OLD) {
+        program.extend([jump(BPF_JEQ, *call as u32, 0, 1), result(Action::Allow)]);
+    }
+    program.extend(admit(pass, pass::ARGUMENT));
+    program.push(result(Action::Fail(libc::ENOSYS)));
+    program
+}
+
+fn decide(rule: &Rule, pass: u64) -> Vec<sock_filter> {
+    let mut body = Vec::new();
+    if !(rule.tests.is_empty() && matches!(rule.otherwise, Action::Allow)) {
+        body.extend(admit(
+            pass,
+            if rule.call == libc::SYS_clone {
+                pass::CLONE_ARGUMENT
+            } else {
+                pass::ARGUMENT
+            },
+        ));
+    }
+    for (test, action) in &rule.tests {
+        body.extend(match *test {
+            Test::Is { argument, value } => vec![read(low(argument)), jump(BPF_JEQ, value, 0, 1)],
+            Test::Masked {
+                argument,
+                mask,
+                value,
+            } => {
+                vec![
+                    read(low(argument)),
+                    statement(BPF_ALU | BPF_AND, mask),
+                    jump(BPF_JEQ, value, 0, 1),
+                ]
+            }
+            Test::AnyOf { argument, bits } => vec![read(low(argument)), jump(BPF_JSET, bits, 0, 1)],
+            Test::Huge { argument } => vec![read(high(argument)), jump(BPF_JGE, 1, 0, 1)],
+        });
+        body.push(result(*action));
+    }
+    body.push(result(rule.otherwise));
+    body
+}
+
+/// Allows the call if `argument` holds the pass.
+fn admit(pass: u64, argument: usize) -> [sock_filter; 5] {
+    [
+        read(low(argument)),
+        jump(BPF_JEQ, pass as u32, 0, 3),
+        read(high(argument)),
+        jump(BPF_JEQ, (pass >> 32) as u32, 0, 1),
+        result(Action::Allow),
+    ]
+}
+
+fn result(action: Action) -> sock_filter {
+    let value = match action {
+        Action::Allow => libc::SECCOMP_RET_ALLOW,
+        Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
+        Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
+    };
+    statement(BPF_RET, value)
+}
+
+fn read(offset: u32) -> sock_filter {
+    statement(BPF_LD | BPF_W | BPF_ABS, offset)
+}
+
+fn statement(code: u32, k: u32) -> sock_filter {
+    sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf: 0,
+        k,
+    }
+}
+
+fn jump(condition: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
+    sock_filter {
+        code: (BPF_JMP | condition) as u16,
+        jt,
+        jf,
+        k,
+    }
+}

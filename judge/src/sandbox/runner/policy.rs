@@ -1,0 +1,338 @@
+//! Which system calls a program may make.
+//!
+//! A call that is not listed fails with ENOSYS, as on an older kernel. That covers what neither
+//! namespaces nor Landlock separate: keyrings, io_uring, BPF, ptrace, perf, inotify, System V and
+//! POSIX IPC, memfd (memory that sampling cannot see), mounts, `clone3` and `openat2` (whose flags
+//! a filter cannot read), owners, extended attributes and `sync`.
+
+use libc::*;
+
+use super::super::protocol::Isolation;
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Allow,
+    Fail(c_int),
+    /// The runner decides; see `supervisor`.
+    Ask,
+}
+
+/// Reports success and does nothing.
+const PRETEND: Action = Action::Fail(0);
+
+/// A test on the low half of an argument, unless it says otherwise.
+#[derive(Clone, Copy)]
+pub enum Test {
+    Is {
+        argument: usize,
+        value: u32,
+    },
+    Masked {
+        argument: usize,
+        mask: u32,
+        value: u32,
+    },
+    AnyOf {
+        argument: usize,
+        bits: u32,
+    },
+    /// The whole argument is 4 GiB or more.
+    Huge {
+        argument: usize,
+    },
+}
+
+/// The first test that holds decides.
+pub struct Rule {
+    pub call: c_long,
+    pub tests: Vec<(Test, Action)>,
+    pub otherwise: Action,
+}
+
+// The C library's bindings lack these two on 64-bit Arm.
+pub const SYS_FCHMODAT2: c_long = 452;
+pub const SYS_RENAMEAT: c_long = if cfg!(target_arch = "x86_64") {
+    264
+} else {
+    38
+};
+
+#[rustfmt::skip]
+pub const ALLOWED: &[c_long] = &[
+    // Descriptors.
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_preadv2,
+    SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_sendfile, SYS_splice,
+    SYS_tee, SYS_copy_file_range, SYS_ftruncate, SYS_eventfd2, SYS_ppoll, SYS_pselect6, SYS_epoll_create1,
+    SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
+    // Pairs of sockets, which runtimes use as pipes.
+    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getpeername, SYS_getsockopt,
+    // Files, as far as Landlock and the mounts permit.
+    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_getdents64,
+    SYS_readlinkat, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_symlinkat,
+    SYS_linkat, SYS_umask,
+    // Memory.
+    SYS_brk, SYS_munmap, SYS_mprotect, SYS_mremap, SYS_madvise, SYS_msync, SYS_membarrier,
+    // The program's own processes and threads.
+    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex, SYS_futex_waitv,
+    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_setsid, SYS_setpgid, SYS_restart_syscall,
+    SYS_capset, SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
+    // Its own signals and timers.
+    SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_sigaltstack,
+    SYS_signalfd4, SYS_nanosleep, SYS_clock_nanosleep, SYS_getitimer, SYS_setitimer, SYS_timer_create,
+    SYS_timer_settime, SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create,
+    SYS_timerfd_settime, SYS_timerfd_gettime,
+    // Questions.
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
+    SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_capget, SYS_uname, SYS_sysinfo, SYS_getrusage, SYS_times,
+    SYS_getpriority, SYS_getcpu, SYS_getrandom, SYS_gettimeofday, SYS_clock_gettime, SYS_clock_getres,
+    SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
+    SYS_sched_get_priority_min,
+];
+
+/// Older forms of the calls above, which only x86-64 has.
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+pub const ALLOWED_OLD: &[c_long] = &[
+    SYS_arch_prctl, SYS_access, SYS_stat, SYS_lstat, SYS_readlink, SYS_getdents, SYS_creat, SYS_mkdir, SYS_rmdir,
+    SYS_unlink, SYS_link, SYS_symlink, SYS_mknod, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
+    SYS_epoll_wait, SYS_eventfd, SYS_signalfd, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp, SYS_getrlimit,
+    SYS_setrlimit,
+];
+#[cfg(not(target_arch = "x86_64"))]
+pub const ALLOWED_OLD: &[c_long] = &[];
+
+/// The calls that are neither plainly allowed nor unknown. The most frequent come first.
+pub fn rules(isolation: Isolation) -> Vec<Rule> {
+    use Action::{Allow, Ask, Fail};
+    let ask_or = |alone: Action| if isolation.supervised { Ask } else { alone };
+    let always = |call: c_long, otherwise: Action| Rule {
+        call,
+        tests: Vec::new(),
+        otherwise,
+    };
+    let unless = |call: c_long, test: Test, action: Action| Rule {
+        call,
+        tests: vec![(test, action)],
+        otherwise: Allow,
+    };
+    let only = |call: c_long, argument: usize, values: &[u32], errno: c_int| Rule {
+        call,
+        tests: values
+            .iter()
+            .map(|&value| (Test::Is { argument, value }, Allow))
+            .collect(),
+        otherwise: Fail(errno),
+    };
+
+    // Before version 3, Landlock lets a file be truncated by opening it for reading.
+    let guards_truncation = isolation.namespaces || isolation.landlock >= 3;
+    let open = |call: c_long, argument: usize| {
+        // Access mode 3 asks for neither reading nor writing, so Landlock has nothing to check.
+        let masked = |mask: c_int, value: c_int| {
+            (
+                Test::Masked {
+                    argument,
+                    mask: mask as u32,
+                    value: value as u32,
+                },
+                Fail(EACCES),
+            )
+        };
+        let tests = vec![
+            masked(O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC),
+            masked(O_ACCMODE, O_ACCMODE),
+        ];
+        Rule {
+            call,
+            tests: if guards_truncation { Vec::new() } else { tests },
+            otherwise: Allow,
+        }
+    };
+    let signal = if isolation.namespaces || isolation.landlock >= 6 {
+        Allow
+    } else {
+        ask_or(Fail(EPERM))
+    };
+    // No Landlock version covers modes or timestamps. Read-only mounts do.
+    let attributes = ask_or(if isolation.namespaces { Allow } else { PRETEND });
+    // Version 1 forbids every move between folders, which compilers need.
+    let rename = if isolation.landlock == 1 {
+        ask_or(Allow)
+    } else {
+        Allow
+    };
+    let start = ask_or(Allow);
+    let namespaces = CLONE_NEWUSER
+        | CLONE_NEWNS
+        | CLONE_NEWPID
+        | CLONE_NEWNET
+        | CLONE_NEWIPC
+        | CLONE_NEWUTS
+        | CLONE_NEWCGROUP;
+    let shared = (MAP_SHARED | MAP_ANONYMOUS) as u32;
+
+    // Locks on a file that every run can open would be a way to talk, and to block the user.
+    // Leases, owners and notices (F_SETLEASE, F_SETOWN, F_NOTIFY) reach other processes.
+    let harmless = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETPIPE_SZ,
+    ];
+    let mut fcntl = only(
+        SYS_fcntl,
+        1,
+        &harmless.map(|command| command as u32),
+        EINVAL,
+    );
+    let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
+    fcntl.tests.extend(locks.map(|lock| {
+        (
+            Test::Is {
+                argument: 1,
+                value: lock as u32,
+            },
+            PRETEND,
+        )
+    }));
+    let prctl = [
+        PR_SET_NAME,
+        PR_GET_NAME,
+        PR_SET_PDEATHSIG,
+        PR_GET_DUMPABLE,
+        PR_SET_NO_NEW_PRIVS,
+        PR_SET_TIMERSLACK,
+    ];
+    // A datagram pair can send to any address.
+    let pair = |kind: c_int| {
+        (
+            Test::Masked {
+                argument: 1,
+                mask: 0xf,
+                value: kind as u32,
+            },
+            Allow,
+        )
+    };
+
+    let mut rules = vec![
+        Rule {
+            call: SYS_mmap,
+            tests: vec![
+                (Test::Huge { argument: 1 }, ask_or(Allow)),
+                (
+                    Test::Masked {
+                        argument: 3,
+                        mask: shared,
+                        value: shared,
+                    },
+                    ask_or(Allow),
+                ),
+            ],
+            otherwise: Allow,
+        },
+        open(SYS_openat, 2),
+        // The limits of other processes are not the program's to change.
+        only(SYS_prlimit64, 0, &[0], EPERM),
+        unless(
+            SYS_rt_sigaction,
+            Test::Is {
+                argument: 0,
+                value: SIGCHLD as u32,
+            },
+            ask_or(Allow),
+        ),
+        Rule {
+            call: SYS_clone,
+            tests: vec![(
+                Test::AnyOf {
+                    argument: 0,
+                    bits: namespaces as u32,
+                },
+                Fail(EPERM),
+            )],
+            otherwise: start,
+        },
+        fcntl,
+        // The others change a file's flags, or push input into a terminal.
+        only(
+            SYS_ioctl,
+            1,
+            &[FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as u32),
+            ENOTTY,
+        ),
+        only(SYS_prctl, 0, &prctl.map(|option| option as u32), EINVAL),
+        only(SYS_sched_setaffinity, 0, &[0], EPERM),
+        Rule {
+            call: SYS_socketpair,
+            tests: vec![pair(SOCK_STREAM), pair(SOCK_SEQPACKET)],
+            otherwise: Fail(EACCES),
+        },
+        always(SYS_socket, Fail(EACCES)),
+        always(
+            SYS_truncate,
+            if guards_truncation {
+                Allow
+            } else {
+                Fail(EACCES)
+            },
+        ),
+        // It fills a disk faster than sampling can notice.
+        always(SYS_fallocate, Fail(EOPNOTSUPP)),
+        always(SYS_renameat2, rename),
+        always(SYS_RENAMEAT, rename),
+    ];
+    rules.extend(
+        [
+            SYS_kill,
+            SYS_tkill,
+            SYS_tgkill,
+            SYS_rt_sigqueueinfo,
+            SYS_rt_tgsigqueueinfo,
+        ]
+        .map(|call| always(call, signal)),
+    );
+    rules.extend(
+        [SYS_fchmod, SYS_fchmodat, SYS_FCHMODAT2, SYS_utimensat]
+            .map(|call| always(call, attributes)),
+    );
+    // Nothing that a program writes outlives it, so flushing would only stall the disk. The C
+    // library sets its own identity again in `posix_spawn`.
+    rules.extend(
+        [
+            SYS_flock,
+            SYS_fsync,
+            SYS_fdatasync,
+            SYS_setsockopt,
+            SYS_setresuid,
+            SYS_setresgid,
+        ]
+        .map(|call| always(call, PRETEND)),
+    );
+    rules.extend(
+        [
+            SYS_getxattr,
+            SYS_lgetxattr,
+            SYS_fgetxattr,
+            SYS_listxattr,
+            SYS_llistxattr,
+            SYS_flistxattr,
+            SYS_setxattr,
+            SYS_fsetxattr,
+        ]
+        .map(|call| always(call, Fail(EOPNOTSUPP))),
+    );
+    rules.extend([SYS_fchown, SYS_fchownat, SYS_setpriority].map(|call| always(call, Fail(EPERM))));
+    #[cfg(target_arch = "x86_64")]
+    rules.extend([
+        open(SYS_open, 1),
+        always(SYS_fork, start),
+        always(SYS_vfork, start),
+        always(SYS_chmod, attributes),
+        always(SYS_rename, rename),
+    ]);
+    rules
+}

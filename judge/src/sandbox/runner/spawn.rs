@@ -1,0 +1,299 @@
+//! Starts a program: vfork, the last restrictions, exec.
+//!
+//! Until it calls exec the child shares the runner's memory, so it makes system calls only.
+
+use std::ffi::{CStr, CString, OsString, c_char, c_int, c_void};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
+
+use super::super::protocol::{Failure, Isolation, Request};
+use super::Doing;
+use super::pass::{
+    self,
+    Argument::{Number, Text},
+};
+
+/// Few enough that the kernel's buffers behind them stay small.
+const OPEN_FILES: u64 = 512;
+const EXEC: &str = "starting the program";
+
+pub struct Launcher {
+    isolation: Isolation,
+    root: Option<CString>,
+    /// What a program keeps of root's or the namespace's capabilities, where there are any.
+    capabilities: Option<CapabilitySet>,
+    stack: Vec<u128>,
+}
+
+/// All that the child needs, made ready beforehand.
+struct Plan<'a> {
+    isolation: Isolation,
+    root: Option<&'a CStr>,
+    capabilities: Option<CapabilitySet>,
+    folder: CString,
+    command: Words,
+    environment: Words,
+    stdio: &'a [OwnedFd],
+    limits: Vec<(Resource, u64)>,
+    ruleset: Option<BorrowedFd<'a>>,
+    failure: Option<(&'static str, io::Error)>,
+}
+
+/// A list of strings as exec takes it.
+struct Words {
+    _owned: Vec<CString>,
+    pointers: Vec<*const c_char>,
+}
+
+impl Words {
+    fn new<'a>(words: impl IntoIterator<Item = &'a OsString>) -> io::Result<Self> {
+        let owned: Vec<CString> = words
+            .into_iter()
+            .map(pass::text)
+            .collect::<io::Result<_>>()?;
+        let pointers = owned
+            .iter()
+            .map(|word| word.as_ptr())
+            .chain([std::ptr::null()])
+            .collect();
+        Ok(Self {
+            _owned: owned,
+            pointers,
+        })
+    }
+}
+
+impl Launcher {
+    /// Also puts the runner in the state that every program inherits.
+    pub fn new(isolation: Isolation, root: Option<&Path>) -> io::Result<Self> {
+        for signal in 1..=libc::SIGRTMAX() {
+            // SAFETY: the runner has no handler that must stay.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+        // A limit of 1, unlike 0, also stops a dump that is piped to a crash reporter.
+        lower(Resource::Core, 1)?;
+        lower(Resource::Nofile, OPEN_FILES)?;
+        // Where Landlock alone guards files, root's programs may still pass through another user's
+        // private folder to what they were given.
+        let held = thread::capabilities(None)?.permitted;
+        let kept = if isolation.namespaces {
+            CapabilitySet::empty()
+        } else {
+            held & CapabilitySet::DAC_OVERRIDE
+        };
+        let capabilities = (isolation.seccomp && !held.is_empty()).then_some(kept);
+        Ok(Self {
+            isolation,
+            root: root.map(pass::text).transpose()?,
+            capabilities,
+            stack: vec![0; 8 << 10],
+        })
+    }
+
+    /// Takes every step of a launch but the last, to show that this machine permits them.
+    pub fn rehearse(&mut self, folder: &Path, ruleset: Option<BorrowedFd<'_>>) -> io::Result<()> {
+        match self.start(&[OsString::new()], &[], folder, &[], Vec::new(), ruleset) {
+            Err(Failure::Other(cause)) => Err(io::Error::other(cause)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn launch(
+        &mut self,
+        request: &Request,
+        scratch: &Path,
+        stdio: [OwnedFd; 3],
+        ruleset: Option<BorrowedFd<'_>>,
+        is_supervised: bool,
+    ) -> Result<Pid, Failure> {
+        let folders = ["HOME=", "TMPDIR="]
+            .map(|name| OsString::from_iter([name.as_ref(), scratch.as_os_str()]));
+        let environment = [&request.environment[..], &folders].concat();
+        let mut limits = vec![
+            (Resource::Stack, request.stack),
+            (Resource::Fsize, request.disk + 1),
+            // The runner watches CPU time. This ends a program that has lost its runner.
+            (Resource::Cpu, request.limits.time.as_secs() * 2 + 3),
+        ];
+        if self.isolation.namespaces && !is_supervised {
+            // It counts per user namespace, the runner included, and does not bind root.
+            limits.push((Resource::Nproc, u64::from(request.limits.processes) + 1));
+        }
+        let folder = request.workspace.as_deref().map_or(scratch, Path::new);
+        // A fresh executable is busy while a child that the judge is starting still has it open.
+        for _ in 0..200 {
+            match self.start(
+                &request.command,
+                &environment,
+                folder,
+                &stdio,
+                limits.clone(),
+                ruleset,
+            ) {
+                Err(Failure::Exec(libc::ETXTBSY)) => std::thread::sleep(Duration::from_millis(5)),
+                result => return result,
+            }
+        }
+        Err(Failure::Other(
+            "the program's file stays open for writing".to_owned(),
+        ))
+    }
+
+    fn start(
+        &mut self,
+        command: &[OsString],
+        environment: &[OsString],
+        folder: &Path,
+        stdio: &[OwnedFd],
+        limits: Vec<(Resource, u64)>,
+        ruleset: Option<BorrowedFd<'_>>,
+    ) -> Result<Pid, Failure> {
+        let mut plan = Plan {
+            isolation: self.isolation,
+            root: self.root.as_deref(),
+            capabilities: self.capabilities,
+            folder: pass::text(folder)?,
+            command: Words::new(command)?,
+            environment: Words::new(environment)?,
+            stdio,
+            limits,
+            ruleset,
+            failure: None,
+        };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let stack_top = self.stack.as_mut_ptr_range().end.cast();
+        // SAFETY: the runner sleeps until the child has called exec or ended, so the child alone
+        // uses the stack and the plan. These flags leave the argument with the pass unread.
+        let child = unsafe {
+            libc::clone(
+                child,
+                stack_top,
+                flags,
+                (&raw mut plan).cast(),
+                pass::current(),
+                0_usize,
+                0_usize,
+            )
+        };
+        let child = Pid::from_raw(child.max(0))
+            .ok_or_else(io::Error::last_os_error)
+            .doing("starting a process")?;
+        let Some((step, error)) = plan.failure else {
+            return Ok(child);
+        };
+        let _ = process::waitpid(Some(child), WaitOptions::empty());
+        Err(match error.raw_os_error() {
+            Some(errno) if step == EXEC => Failure::Exec(errno),
+            _ => Failure::Other(format!("{step}: {error}")),
+        })
+    }
+}
+
+extern "C" fn child(plan: *mut c_void) -> c_int {
+    // SAFETY: `start` passes its plan, and does not touch it until this process has left it.
+    let plan = unsafe { &mut *plan.cast::<Plan<'_>>() };
+    let Err(failure) = plan.carry_out();
+    plan.failure = Some(failure);
+    127
+}
+
+impl Plan<'_> {
+    fn carry_out(&self) -> Result<std::convert::Infallible, (&'static str, io::Error)> {
+        fn step<T>(
+            name: &'static str,
+            result: Result<T, impl Into<io::Error>>,
+        ) -> Result<T, (&'static str, io::Error)> {
+            result.map_err(|error| (name, error.into()))
+        }
+        for (descriptor, number) in self.stdio.iter().zip(0..) {
+            step(
+                "passing descriptors",
+                pass::call(
+                    libc::SYS_dup3,
+                    &[Number(descriptor.as_raw_fd().into()), Number(number)],
+                ),
+            )?;
+        }
+        if let Some(root) = self.root {
+            step(
+                "entering the root",
+                pass::call(libc::SYS_chroot, &[Text(root)]),
+            )?;
+        }
+        step("entering the working folder", process::chdir(&self.folder))?;
+        // An init process is out of reach of its children's signals, and takes them with it.
+        if !self.isolation.namespaces {
+            step("leaving the runner's session", process::setsid())?;
+            step(
+                "tying the program to the runner",
+                process::set_parent_process_death_signal(Some(Signal::KILL)),
+            )?;
+        }
+        for (resource, limit) in &self.limits {
+            step("setting limits", lower(*resource, *limit))?;
+        }
+        let unblock = [
+            Number(libc::SIG_SETMASK.into()),
+            pass::Argument::Words(&[0]),
+            Number(0),
+            Number(8),
+        ];
+        step(
+            "unblocking signals",
+            pass::call(libc::SYS_rt_sigprocmask, &unblock),
+        )?;
+        // With no_new_privs, exec gives none back, even to root.
+        if let Some(kept) = self.capabilities {
+            let sets = CapabilitySets {
+                effective: kept,
+                permitted: kept,
+                inheritable: CapabilitySet::empty(),
+            };
+            step(
+                "dropping capabilities",
+                thread::set_capabilities(None, sets),
+            )?;
+        }
+        if let Some(ruleset) = self.ruleset {
+            step(
+                "applying Landlock",
+                pass::call(
+                    libc::SYS_landlock_restrict_self,
+                    &[Number(ruleset.as_raw_fd().into())],
+                ),
+            )?;
+        }
+        let command = &self.command.pointers;
+        // SAFETY: both lists end with a null pointer, and their strings outlive the call.
+        unsafe {
+            libc::execve(
+                command[0],
+                command.as_ptr(),
+                self.environment.pointers.as_ptr(),
+            )
+        };
+        Err((EXEC, io::Error::last_os_error()))
+    }
+}
+
+/// Sets a limit for good, unless the user's own is lower already.
+fn lower(resource: Resource, limit: u64) -> io::Result<()> {
+    let limit = Some(
+        process::getrlimit(resource)
+            .maximum
+            .map_or(limit, |maximum| maximum.min(limit)),
+    );
+    Ok(process::setrlimit(
+        resource,
+        Rlimit {
+            current: limit,
+            maximum: limit,
+        },
+    )?)
+}

@@ -1,0 +1,212 @@
+//! The processes below this one, as /proc shows them. Orphans are adopted, so none is missed.
+
+use std::fs;
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::process::{self, Pid};
+
+use super::Doing;
+use super::pass::{self, Argument::Number};
+
+pub struct Process {
+    pub id: i32,
+    pub threads: Vec<i32>,
+}
+
+/// A process that has ended, and what it and the children that it waited for have used.
+pub struct Reaped {
+    pub id: i32,
+    pub status: libc::c_int,
+    pub cpu: Duration,
+    pub memory: u64,
+}
+
+pub fn check_kernel() -> io::Result<()> {
+    fs::read("/proc/thread-self/children")
+        .map(drop)
+        .doing("listing child processes, which needs /proc and CONFIG_PROC_CHILDREN")
+}
+
+/// Parents come before their children.
+pub fn descendants() -> Vec<Process> {
+    let mut waiting = children(Path::new("/proc/thread-self"));
+    let mut found = Vec::new();
+    while let Some(id) = waiting.pop() {
+        let process = Process {
+            id,
+            threads: numbered(Path::new(&format!("/proc/{id}/task"))).collect(),
+        };
+        waiting.extend(
+            process
+                .thread_folders()
+                .flat_map(|thread| children(&thread)),
+        );
+        found.push(process);
+    }
+    found
+}
+
+pub fn count_threads(processes: &[Process]) -> usize {
+    processes.iter().map(|process| process.threads.len()).sum()
+}
+
+impl Process {
+    /// Its own CPU time, and that of the children it has waited for.
+    pub fn cpu(&self) -> Option<(Duration, Duration)> {
+        let stat = read(format!("/proc/{}/stat", self.id))?;
+        // The name comes before the fields, in brackets, and may hold anything.
+        let mut ticks = stat
+            .rsplit_once(')')?
+            .1
+            .split_whitespace()
+            .skip(11)
+            .map(|field| field.parse::<u64>().ok());
+        let mut pair = || {
+            Some(Duration::from_millis(
+                (ticks.next()?? + ticks.next()??) * 1000 / rustix::param::clock_ticks_per_second(),
+            ))
+        };
+        Some((pair()?, pair()?))
+    }
+
+    /// Resident and swapped pages, and the tables that map them.
+    pub fn memory(&self) -> u64 {
+        self.bytes("status", &["VmRSS:", "VmSwap:", "VmPTE:"])
+            .unwrap_or(0)
+    }
+
+    /// As [`Self::memory`], with each shared page split between its sharers. This is slow.
+    pub fn share_of_memory(&self) -> u64 {
+        let tables = self.bytes("status", &["VmPTE:"]).unwrap_or(0);
+        self.bytes("smaps_rollup", &["Pss:", "SwapPss:"])
+            .map_or_else(|| self.memory(), |share| share + tables)
+    }
+
+    /// The longest that one of its threads has waited for a processor.
+    pub fn delay(&self) -> Duration {
+        let waited = |thread: PathBuf| {
+            read(thread.join("schedstat"))?
+                .split_whitespace()
+                .nth(1)?
+                .parse::<u64>()
+                .ok()
+        };
+        Duration::from_nanos(self.thread_folders().filter_map(waited).max().unwrap_or(0))
+    }
+
+    /// The inode and size of each file on `device` that it holds open and that has no name.
+    pub fn nameless_files(&self, device: u64) -> Vec<(u64, u64)> {
+        let Some(folder) = self.thread_folders().last().map(|thread| thread.join("fd")) else {
+            return Vec::new();
+        };
+        numbered(&folder)
+            .filter_map(|descriptor| fs::metadata(folder.join(descriptor.to_string())).ok())
+            .filter(|file| file.is_file() && file.nlink() == 0 && file.dev() == device)
+            .map(|file| (file.ino(), file.len()))
+            .collect()
+    }
+
+    /// Adds up `keys`, from the first thread that is alive: the main one may have ended.
+    fn bytes(&self, file: &str, keys: &[&str]) -> Option<u64> {
+        self.thread_folders().find_map(|thread| {
+            let text = read(thread.join(file))?;
+            let value = |line: &str| line.split_whitespace().nth(1)?.parse::<u64>().ok();
+            let lines = text
+                .lines()
+                .filter(|line| keys.iter().any(|key| line.starts_with(key)));
+            lines
+                .filter_map(value)
+                .reduce(|sum, kib| sum + kib)
+                .map(|kib| kib << 10)
+        })
+    }
+
+    fn thread_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.threads
+            .iter()
+            .map(|thread| PathBuf::from(format!("/proc/{}/task/{thread}", self.id)))
+    }
+}
+
+/// The next child that has ended. It is an error to have no children.
+pub fn reap(blocks: bool) -> io::Result<Option<Reaped>> {
+    let mut status = 0;
+    // SAFETY: all zeros are a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    let options = libc::__WALL | if blocks { 0 } else { libc::WNOHANG };
+    // SAFETY: both pointers are to live values of the right type.
+    let id = unsafe { libc::wait4(-1, &raw mut status, options, &raw mut usage) };
+    if id < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    Ok((id > 0).then_some(Reaped {
+        id,
+        status,
+        cpu,
+        memory: (usage.ru_maxrss as u64) << 10,
+    }))
+}
+
+/// Kills and reaps every descendant. Only children and their groups are signalled, because the
+/// number of a child cannot pass to a stranger before it is reaped.
+pub fn kill_all(mut reaped: impl FnMut(Reaped)) {
+    let kill = |target: i32| {
+        drop(pass::call(
+            libc::SYS_kill,
+            &[Number(target.into()), Number(libc::SIGKILL.into())],
+        ))
+    };
+    loop {
+        loop {
+            match reap(false) {
+                Ok(Some(child)) => reaped(child),
+                Ok(None) => break,
+                Err(_) => return,
+            }
+        }
+        let alive = children(Path::new("/proc/thread-self"));
+        if process::getpid().is_init() {
+            // For an init process, this means all others in its namespace.
+            kill(-1);
+        }
+        for child in alive.iter().filter_map(|id| Pid::from_raw(*id)) {
+            let group = process::getpgid(Some(child)).ok();
+            if let Some(group) = group
+                .filter(|group| !group.is_init() && Some(*group) != process::getpgid(None).ok())
+            {
+                kill(-group.as_raw_pid());
+            }
+            kill(child.as_raw_pid());
+        }
+        reap(!alive.is_empty())
+            .into_iter()
+            .flatten()
+            .for_each(&mut reaped);
+    }
+}
+
+/// The entries of a folder whose names are numbers.
+pub fn numbered(folder: &Path) -> impl Iterator<Item = i32> + use<> {
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+}
+
+fn children(thread: &Path) -> Vec<i32> {
+    read(thread.join("children"))
+        .unwrap_or_default()
+        .split_whitespace()
+        .filter_map(|id| id.parse().ok())
+        .collect()
+}
+
+/// A process chooses its own name, which need not be UTF-8.
+fn read(path: impl AsRef<Path>) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+}

@@ -1,0 +1,184 @@
+//! The file system that a program sees when there are namespaces: an empty, read-only root with
+//! its entries mounted at their own paths. What is not mounted does not exist for it.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use super::super::protocol::{Access, Entry};
+use super::Doing;
+use super::pass::{
+    self,
+    Argument::{Number, Text, Words},
+};
+
+pub struct View {
+    /// The root as programs get it.
+    root: PathBuf,
+    /// The same folder, writable, where the runner makes mount points.
+    staging: PathBuf,
+    shown: Vec<Entry>,
+}
+
+impl View {
+    pub fn new(home: &Path) -> io::Result<Self> {
+        let view = Self {
+            root: home.join("root"),
+            staging: home.join("staging"),
+            shown: Vec::new(),
+        };
+        mount("none", Path::new("/"), libc::MS_REC | libc::MS_PRIVATE, "")
+            .doing("making the mounts private")?;
+        let plain = libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOEXEC;
+        mount("proc", Path::new("/proc"), plain, "").doing("mounting /proc")?;
+        fs::create_dir(&view.root)?;
+        fs::create_dir(&view.staging)?;
+        mount("tmpfs", &view.staging, plain, "mode=755").doing("mounting a tmpfs")?;
+        bind(&view.staging, &view.root, false).doing("mounting the root read-only")?;
+
+        fs::create_dir(view.staging.join("proc"))?;
+        // A program sees its own processes, and none of the kernel's files.
+        mount(
+            "proc",
+            &view.root.join("proc"),
+            plain | libc::MS_RDONLY,
+            "subset=pid,hidepid=ptraceable",
+        )
+        .doing("mounting /proc")?;
+        fs::create_dir(view.staging.join("dev"))?;
+        for (name, target) in [
+            ("fd", ""),
+            ("stdin", "/0"),
+            ("stdout", "/1"),
+            ("stderr", "/2"),
+        ] {
+            symlink(
+                format!("/proc/self/fd{target}"),
+                view.staging.join("dev").join(name),
+            )?;
+        }
+        rustix::system::sethostname(b"judge").doing("setting the host name")?;
+        Ok(view)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Changes only what differs from the last run's view. An entry follows those that hold it.
+    pub fn show(&mut self, entries: Vec<Entry>) -> io::Result<()> {
+        let gone: Vec<Entry> = self
+            .shown
+            .iter()
+            .filter(|entry| !entries.contains(entry))
+            .cloned()
+            .collect();
+        let is_stale = |entry: &Entry| gone.iter().any(|outer| entry.path.starts_with(&outer.path));
+        while let Some(index) = self.shown.iter().rposition(is_stale) {
+            let entry = self.shown.remove(index);
+            self.remove(&entry)
+                .doing("unmounting the last run's files")?;
+        }
+        for entry in entries {
+            if !self.shown.contains(&entry) {
+                self.add(&entry)
+                    .doing(&format!("mounting {}", entry.path.display()))?;
+                self.shown.push(entry);
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&self, entry: &Entry) -> io::Result<()> {
+        let point = under(&self.staging, &entry.path);
+        fs::create_dir_all(point.parent().unwrap_or(&point))?;
+        let is_folder = entry.path.is_dir();
+        match &entry.access {
+            Access::Link(target) => return symlink(target, point),
+            _ if is_folder => fs::create_dir_all(point)?,
+            _ => drop(File::create(point)?),
+        }
+        // A device can be written on a read-only mount, and keeps its mode there.
+        bind(
+            &entry.path,
+            &under(&self.root, &entry.path),
+            is_folder && entry.access == Access::Write,
+        )
+    }
+
+    fn remove(&self, entry: &Entry) -> io::Result<()> {
+        if !matches!(entry.access, Access::Link(_)) {
+            let mounted = pass::text(under(&self.root, &entry.path))?;
+            pass::call(
+                libc::SYS_umount2,
+                &[Text(&mounted), Number(libc::MNT_DETACH.into())],
+            )?;
+        }
+        let point = under(&self.staging, &entry.path);
+        let _ = fs::remove_file(&point).or_else(|_| fs::remove_dir(&point));
+        let is_unused = |folder: &&Path| !self.shown.iter().any(|other| other.path == *folder);
+        for folder in entry.path.ancestors().skip(1).take_while(is_unused) {
+            if fs::remove_dir(under(&self.staging, folder)).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn under(root: &Path, path: &Path) -> PathBuf {
+    root.join(path.strip_prefix("/").unwrap_or(path))
+}
+
+/// `source` also names the kind of file system.
+pub fn mount(
+    source: impl AsRef<Path>,
+    target: &Path,
+    flags: libc::c_ulong,
+    options: &str,
+) -> io::Result<()> {
+    let (source, target, options) = (
+        pass::text(source.as_ref())?,
+        pass::text(target)?,
+        pass::text(options)?,
+    );
+    pass::call(
+        libc::SYS_mount,
+        &[
+            Text(&source),
+            Text(&target),
+            Text(&source),
+            Number(flags as i64),
+            Text(&options),
+        ],
+    )
+}
+
+fn bind(source: &Path, target: &Path, is_writable: bool) -> io::Result<()> {
+    mount(source, target, libc::MS_BIND | libc::MS_REC, "")?;
+    // `struct mount_attr`, of which only the attributes to set are used.
+    let attributes = [
+        libc::MOUNT_ATTR_NOSUID
+            | if is_writable {
+                0
+            } else {
+                libc::MOUNT_ATTR_RDONLY
+            },
+        0,
+        0,
+        0,
+    ];
+    let size = Number(size_of_val(&attributes) as i64);
+    let target = pass::text(target)?;
+    pass::call(
+        libc::SYS_mount_setattr,
+        &[
+            pass::HERE,
+            Text(&target),
+            Number(libc::AT_RECURSIVE.into()),
+            Words(&attributes),
+            size,
+        ],
+    )
+}

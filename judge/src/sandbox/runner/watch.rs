@@ -1,0 +1,267 @@
+//! Follows one run to its end: samples what it uses, ends it at a limit, and kills what is left.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
+
+use super::super::protocol::{Exit, Limit, Outcome, Request};
+use super::scratch::{self, Scratch};
+use super::supervisor::Supervisor;
+use super::tree::{self, Process, Reaped};
+use crate::model::Usage;
+
+/// Samples come closer together as the free memory shrinks, for a program that fills it this fast.
+const FASTEST_FILL_PER_SECOND: f64 = (8_u64 << 30) as f64;
+const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+/// Disk space and shared memory cost more to measure, so only one in this many samples does.
+const THOROUGH_EVERY: u32 = 4;
+/// A program may run this far past its CPU limit, so that a narrow miss can be told from a wide one.
+pub const OVERRUN: f64 = 1.25;
+/// Time spent waiting for a processor extends the wall limit, up to this many times its length.
+const MOST_WALL_LIMITS: u32 = 3;
+
+pub struct Watch<'a> {
+    program: Pid,
+    started: Instant,
+    request: &'a Request,
+    scratch: &'a Scratch,
+    /// The program's status and wall time, once it has ended.
+    end: Option<(libc::c_int, Duration)>,
+    reaped_cpu: Duration,
+    /// The CPU time last seen of each process. A parent can discard a child's without waiting.
+    seen_cpu: BTreeMap<i32, Duration>,
+    peak_memory: u64,
+    delayed: Duration,
+    samples: u32,
+    next_sample: Duration,
+}
+
+/// A descriptor that becomes readable when a child ends.
+pub fn child_signals() -> io::Result<OwnedFd> {
+    // SAFETY: the set is initialised before use, and the descriptor is new.
+    unsafe {
+        let mut set: libc::sigset_t = std::mem::zeroed();
+        libc::sigemptyset(&raw mut set);
+        libc::sigaddset(&raw mut set, libc::SIGCHLD);
+        libc::sigprocmask(libc::SIG_BLOCK, &raw const set, std::ptr::null_mut());
+        match libc::signalfd(-1, &raw const set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK) {
+            -1 => Err(io::Error::last_os_error()),
+            descriptor => Ok(OwnedFd::from_raw_fd(descriptor)),
+        }
+    }
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(program: Pid, started: Instant, request: &'a Request, scratch: &'a Scratch) -> Self {
+        Self {
+            program,
+            started,
+            request,
+            scratch,
+            end: None,
+            reaped_cpu: Duration::ZERO,
+            seen_cpu: BTreeMap::new(),
+            peak_memory: 0,
+            delayed: Duration::ZERO,
+            samples: 0,
+            next_sample: pause(request.limits.memory),
+        }
+    }
+
+    /// Any word from the judge, and its end, stops the run.
+    pub fn until_end(
+        mut self,
+        child_ended: BorrowedFd<'_>,
+        judge: BorrowedFd<'_>,
+        listener: Option<BorrowedFd<'_>>,
+    ) -> io::Result<Outcome> {
+        let limits = self.request.limits;
+        let workspace = self.request.workspace.as_deref().map(Path::new);
+        let mut supervisor = Supervisor::new(limits, self.scratch.path(), workspace);
+        let stopped_at = self.follow(child_ended, judge, listener, &mut supervisor);
+        tree::kill_all(|child| self.account(&child));
+        let stopped_at = stopped_at?;
+
+        let (status, wall) = self
+            .end
+            .ok_or_else(|| io::Error::other("the program's end was not seen"))?;
+        let exit = if libc::WIFSIGNALED(status) {
+            Exit::Signal(libc::WTERMSIG(status))
+        } else {
+            Exit::Status(libc::WEXITSTATUS(status))
+        };
+        let usage = Usage {
+            cpu: self.reaped_cpu.max(self.seen_cpu.values().sum()),
+            wall,
+            memory: self.peak_memory,
+        };
+        let exceeded = stopped_at
+            .filter(|limit| *limit != Limit::Wall)
+            .or((usage.memory > limits.memory).then_some(Limit::Memory))
+            .or((usage.cpu > limits.time).then_some(Limit::Cpu))
+            .or(
+                (exit == Exit::Signal(libc::SIGXFSZ) || self.fills_disk(&[]))
+                    .then_some(Limit::Disk),
+            )
+            .or(stopped_at);
+        let Supervisor {
+            refused_memory,
+            refused_process,
+            ..
+        } = supervisor;
+        Ok(Outcome {
+            exit,
+            usage,
+            exceeded,
+            delayed: self.delayed,
+            refused_memory,
+            refused_process,
+        })
+    }
+
+    /// Returns when the program has ended or has to, with the limit that it passed.
+    fn follow(
+        &mut self,
+        child_ended: BorrowedFd<'_>,
+        judge: BorrowedFd<'_>,
+        listener: Option<BorrowedFd<'_>>,
+        supervisor: &mut Supervisor<'_>,
+    ) -> io::Result<Option<Limit>> {
+        while self.end.is_none() {
+            let mut awaited = [child_ended, judge, listener.unwrap_or(judge)]
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            let timeout =
+                Timespec::try_from(self.next_sample.saturating_sub(self.started.elapsed()))
+                    .map_err(io::Error::other)?;
+            rustix::io::retry_on_intr(|| poll(&mut awaited, Some(&timeout)))?;
+            let [has_ended, must_stop, is_asked] = awaited.map(|fd| !fd.revents().is_empty());
+            if must_stop {
+                break;
+            }
+            if has_ended {
+                let _ =
+                    rustix::io::read(child_ended, &mut [0; size_of::<libc::signalfd_siginfo>()]);
+                while self.end.is_none()
+                    && let Ok(Some(child)) = tree::reap(false)
+                {
+                    self.account(&child);
+                }
+            }
+            if let Some(listener) = listener.filter(|_| is_asked) {
+                supervisor.answer(listener);
+            }
+            if self.end.is_none()
+                && self.started.elapsed() >= self.next_sample
+                && let Some(limit) = self.sample()
+            {
+                return Ok(Some(limit));
+            }
+        }
+        Ok(None)
+    }
+
+    fn account(&mut self, child: &Reaped) {
+        self.reaped_cpu += child.cpu;
+        self.peak_memory = self.peak_memory.max(child.memory);
+        if child.id == self.program.as_raw_pid() && self.end.is_none() {
+            self.end = Some((child.status, self.started.elapsed()));
+        }
+    }
+
+    fn sample(&mut self) -> Option<Limit> {
+        let limits = self.request.limits;
+        let processes = tree::descendants();
+        self.samples += 1;
+        let is_thorough = self.samples.is_multiple_of(THOROUGH_EVERY);
+
+        let mut cpu = self.reaped_cpu;
+        for process in &processes {
+            if let Some((own, children)) = process.cpu() {
+                cpu += own + children;
+                self.seen_cpu.insert(process.id, own);
+            }
+        }
+        let at_most = self.sample_memory(&processes, is_thorough);
+        let elapsed = self.started.elapsed();
+        self.next_sample = elapsed + pause(limits.memory.saturating_sub(at_most));
+        if elapsed > limits.wall {
+            self.delayed = processes
+                .iter()
+                .map(Process::delay)
+                .fold(self.delayed, Duration::max);
+        }
+
+        if self.peak_memory > limits.memory {
+            Some(Limit::Memory)
+        } else if cpu.max(self.seen_cpu.values().sum()) > limits.time.mul_f64(OVERRUN) {
+            Some(Limit::Cpu)
+        } else if tree::count_threads(&processes) > limits.processes as usize {
+            Some(Limit::Processes)
+        } else if is_thorough && self.fills_disk(&processes) {
+            Some(Limit::Disk)
+        } else {
+            (elapsed > (limits.wall + self.delayed).min(limits.wall * MOST_WALL_LIMITS))
+                .then_some(Limit::Wall)
+        }
+    }
+
+    /// Raises the peak, and returns a bound on what is in use now.
+    fn sample_memory(&mut self, processes: &[Process], is_thorough: bool) -> u64 {
+        let each: Vec<u64> = processes.iter().map(Process::memory).collect();
+        let (largest, sum) = (
+            each.iter().copied().max().unwrap_or(0),
+            each.iter().sum::<u64>(),
+        );
+        self.peak_memory = self.peak_memory.max(largest);
+        let limit = self.request.limits.memory;
+        // A build's peak is not reported, so its shares matter only near the limit.
+        let is_wanted = sum > limit
+            || (is_thorough && sum > self.peak_memory && self.request.workspace.is_none());
+        if sum == largest || !is_wanted {
+            return sum;
+        }
+        let shared =
+            |processes: &[Process]| processes.iter().map(Process::share_of_memory).sum::<u64>();
+        let mut total = shared(processes);
+        if total > limit {
+            // Between vfork and exec two processes show one memory, and an exit shifts the shares.
+            std::thread::sleep(SHORTEST_PAUSE / 2);
+            total = total.min(shared(&tree::descendants()));
+        }
+        self.peak_memory = self.peak_memory.max(total);
+        total
+    }
+
+    fn fills_disk(&self, processes: &[Process]) -> bool {
+        let limit = self.request.disk;
+        let scratch = Some(self.scratch.path())
+            .filter(|_| !processes.is_empty() || self.scratch.is_touched());
+        let folders = scratch
+            .into_iter()
+            .chain(self.request.workspace.as_deref().map(Path::new));
+        let mut nameless = BTreeMap::new();
+        let mut named = 0;
+        for folder in folders {
+            named += scratch::size(folder, limit);
+            let device = folder.metadata().map_or(0, |folder| folder.dev());
+            nameless.extend(
+                processes
+                    .iter()
+                    .flat_map(|process| process.nameless_files(device)),
+            );
+        }
+        named + nameless.values().sum::<u64>() > limit
+    }
+}
+
+fn pause(free_memory: u64) -> Duration {
+    Duration::from_secs_f64(free_memory as f64 / FASTEST_FILL_PER_SECOND)
+        .clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+}
