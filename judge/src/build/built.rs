@@ -1,0 +1,123 @@
+//! A program that is ready to run, and the request that runs it.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use super::entry::{Entry, fill};
+use super::sources::{BINARY_NAME, Sources};
+use super::toolchain::Toolchain;
+use crate::model::units::{GIB, KIB, MIB};
+use crate::model::{Language, Limits};
+use crate::sandbox::{self, Request, Sandbox};
+use std::sync::Arc;
+
+/// The least that a run may keep in its scratch folder. A larger output limit raises it.
+const SCRATCH: u64 = 64 * MIB;
+
+pub struct Built {
+    pub language: Language,
+    /// Equal for programs that behave the same: it covers the sources, commands and tools.
+    pub digest: String,
+    pub(super) is_cargo: bool,
+    folder: PathBuf,
+    entry: Entry,
+    toolchain: Arc<Toolchain>,
+    readable: Vec<sandbox::Entry>,
+}
+
+impl Built {
+    pub(super) fn new(
+        sandbox: &Sandbox,
+        sources: &Sources,
+        toolchain: &Arc<Toolchain>,
+        folder: PathBuf,
+        key: &blake3::Hash,
+    ) -> Self {
+        Self {
+            language: sources.language.clone(),
+            digest: key.to_hex().to_string(),
+            is_cargo: sources.is_cargo,
+            readable: sandbox.expose(toolchain.readable.iter().cloned().chain([folder.clone()])),
+            folder,
+            entry: sources.entry.clone(),
+            toolchain: Arc::clone(toolchain),
+        }
+    }
+
+    /// The runtime's allowance comes on top of the memory limit, all of which the stack may use.
+    pub fn request(&self, limits: Limits) -> Request {
+        // The JVM takes no larger stack. Node must stop short of the real end of its own.
+        let stack = limits.memory.clamp(MIB, GIB);
+        let value = |name: &str| -> Option<OsString> {
+            Some(match name {
+                "binary" => self.folder.join(BINARY_NAME).into(),
+                "main" | "sources" => self.folder.join(&self.entry.main).into(),
+                "dir" => self.folder.clone().into(),
+                "class" => self.entry.class.clone().into(),
+                "memory_mib" => limits.memory.div_ceil(MIB).max(8).to_string().into(),
+                "stack_mib" => (stack / MIB).to_string().into(),
+                "stack_kib" => (stack / KIB).to_string().into(),
+                _ => return None,
+            })
+        };
+        let words = self.language.run.iter().enumerate();
+        let command = words.map(|(index, word)| {
+            self.toolchain
+                .tool(word)
+                .filter(|_| index == 0)
+                .unwrap_or_else(|| fill(word, value))
+        });
+        let memory = limits.memory + self.language.memory_allowance;
+        Request {
+            command: command.collect(),
+            environment: self.toolchain.environment.clone(),
+            readable: self.readable.clone(),
+            data: Vec::new(),
+            workspace: None,
+            limits: Limits { memory, ..limits },
+            stack: memory,
+            disk: limits.output.max(SCRATCH),
+        }
+    }
+
+    /// Takes the build folder, which means nothing to the reader, out of a stack trace.
+    pub fn without_folder(&self, text: &[u8]) -> Vec<u8> {
+        let folder = self.folder.join("");
+        let folder = folder.as_os_str().as_encoded_bytes();
+        let (mut kept, mut start) = (Vec::new(), 0);
+        for found in memchr::memmem::find_iter(text, folder) {
+            kept.extend(&text[start..found]);
+            start = found + folder.len();
+        }
+        kept.extend(&text[start..]);
+        kept
+    }
+
+    /// The memory that an executable's globals claim. The kernel kills one that claims more than
+    /// the machine has before it starts, with the signal of an ordinary crash.
+    pub fn static_memory(&self) -> u64 {
+        largest_segment(&self.folder.join(BINARY_NAME)).unwrap_or(0)
+    }
+}
+
+/// Reads the program headers of a little-endian ELF64 file.
+fn largest_segment(path: &Path) -> Option<u64> {
+    const MAGIC: u64 = 0x0102_464c_457f;
+    const LOADED: u64 = 1;
+    let file = File::open(path).ok()?;
+    let field = |offset: u64, length: usize| {
+        let mut bytes = [0; 8];
+        file.read_exact_at(&mut bytes[..length], offset)
+            .ok()
+            .map(|()| u64::from_le_bytes(bytes))
+    };
+    field(0, 6).filter(|magic| *magic == MAGIC)?;
+    let (table, size, count) = (field(0x20, 8)?, field(0x36, 2)?, field(0x38, 2)?);
+    let headers = (0..count).filter_map(|index| table.checked_add(index * size));
+    headers
+        .filter(|header| field(*header, 4) == Some(LOADED))
+        .filter_map(|header| field(header.checked_add(0x28)?, 8))
+        .max()
+}

@@ -1,0 +1,220 @@
+//! Finds the real programs behind a language's commands, and what they need to read.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::Error;
+use crate::model::Language;
+use crate::model::text::visible;
+
+/// The parts of an installation that are exposed. The rest of a folder such as `~/.local` is the
+/// user's own.
+const PARTS: [&str; 11] = [
+    "bin",
+    "lib",
+    "lib32",
+    "lib64",
+    "libexec",
+    "include",
+    "conf",
+    "jre",
+    "ssl",
+    "release",
+    "pyvenv.cfg",
+];
+const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+#[derive(Debug, Default)]
+pub struct Toolchain {
+    /// By the word that calls them.
+    tools: BTreeMap<String, PathBuf>,
+    pub readable: Vec<PathBuf>,
+    /// `NAME=value`, for the compiler and the program alike.
+    pub environment: Vec<OsString>,
+    /// Changes when a tool is replaced.
+    pub identity: String,
+}
+
+impl Toolchain {
+    /// A tool with a relative path is looked for under `root`.
+    pub fn find(language: &Language, is_cargo: bool, root: Option<&Path>) -> Result<Self, Error> {
+        let root = root.unwrap_or(Path::new("/"));
+        let first_words = [&language.compile, &language.run]
+            .into_iter()
+            .filter_map(|command| command.first());
+        let mut words: Vec<&str> = first_words
+            .map(String::as_str)
+            .filter(|word| !word.contains('{'))
+            .collect();
+        if words.contains(&"rustc") {
+            // It links with the C compiler.
+            words.push("cc");
+        }
+        words.extend(is_cargo.then_some("cargo"));
+
+        let mut toolchain = Self {
+            readable: language.paths.iter().map(|path| root.join(path)).collect(),
+            ..Self::default()
+        };
+        let mut installations: Vec<PathBuf> = Vec::new();
+        for (index, word) in words.iter().enumerate() {
+            let called = search(word, root).ok_or_else(|| missing(word, language))?;
+            if index == 0 && !language.locate.is_empty() {
+                installations = locate(&called, language, root)?;
+            }
+            let name = called.file_name().unwrap_or_default();
+            let mut inside = installations
+                .iter()
+                .map(|installation| installation.join("bin").join(name));
+            let tool = inside.find(|tool| is_program(tool)).unwrap_or(called);
+            toolchain.add(word, tool);
+        }
+        toolchain.readable.extend(
+            installations
+                .iter()
+                .flat_map(|installation| parts(installation)),
+        );
+
+        let folders = words
+            .iter()
+            .filter_map(|word| toolchain.tools[*word].parent());
+        let folders = folders
+            .filter(|folder| !SYSTEM_PATH.contains(&&*folder.to_string_lossy()))
+            .chain(SYSTEM_PATH.map(Path::new));
+        let mut variables = BTreeMap::from([
+            ("PATH", std::env::join_paths(folders).unwrap_or_default()),
+            ("LANG", "C.UTF-8".into()),
+        ]);
+        variables.extend(
+            language
+                .environment
+                .iter()
+                .map(|(name, value)| (name.as_str(), value.into())),
+        );
+        toolchain.environment = variables
+            .iter()
+            .map(|(name, value)| variable(name, value))
+            .collect();
+        Ok(toolchain)
+    }
+
+    /// The program that `word` calls, if it is one of the language's tools.
+    pub fn tool(&self, word: &str) -> Option<OsString> {
+        self.tools.get(word).map(OsString::from)
+    }
+
+    fn add(&mut self, word: &str, tool: PathBuf) {
+        let real = tool.canonicalize().unwrap_or_else(|_| tool.clone());
+        if let Ok(file) = real.metadata() {
+            self.identity += &format!(
+                "{real:?} {} {}.{}\n",
+                file.len(),
+                file.mtime(),
+                file.mtime_nsec()
+            );
+        }
+        for folder in [&tool, &real]
+            .into_iter()
+            .filter_map(|path| path.parent())
+            .filter(|folder| folder.ends_with("bin"))
+        {
+            self.readable
+                .extend(folder.parent().into_iter().flat_map(parts));
+        }
+        self.readable.push(tool.clone());
+        self.tools.insert(word.to_owned(), tool);
+    }
+}
+
+pub fn variable(name: &str, value: impl AsRef<OsStr>) -> OsString {
+    OsString::from_iter([name.as_ref(), "=".as_ref(), value.as_ref()])
+}
+
+pub fn is_program(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+fn search(word: &str, root: &Path) -> Option<PathBuf> {
+    if word.contains('/') {
+        return Some(root.join(word)).filter(|tool| is_program(tool));
+    }
+    let path = std::env::var_os("PATH").or_else(|| std::env::join_paths(SYSTEM_PATH).ok())?;
+    std::env::split_paths(&path)
+        .filter(|folder| folder.is_absolute())
+        .map(|folder| folder.join(word))
+        .find(|tool| is_program(tool))
+}
+
+/// The tool is the user's own and is given nothing of a submission, so it runs outside the sandbox.
+fn locate(tool: &Path, language: &Language, root: &Path) -> Result<Vec<PathBuf>, Error> {
+    let output = Command::new(tool)
+        .args(&language.locate)
+        .current_dir(root)
+        .stdin(Stdio::null())
+        .output();
+    let complaint = match output {
+        Ok(output) if output.status.success() => {
+            let lines = output
+                .stdout
+                .split(|byte| *byte == b'\n')
+                .map(|line| PathBuf::from(OsStr::from_bytes(line)));
+            return Ok(lines.filter(|folder| folder.is_absolute()).collect());
+        }
+        Ok(output) => visible(
+            output
+                .stderr
+                .split(|byte| *byte == b'\n')
+                .next()
+                .unwrap_or_default(),
+        ),
+        Err(error) => error.to_string(),
+    };
+    Err(Error::NotInstalled(format!(
+        "{} does not work ({complaint}); {}",
+        tool.display(),
+        mend(language)
+    )))
+}
+
+fn parts(installation: &Path) -> Vec<PathBuf> {
+    if ["/", "/usr", "/usr/local"]
+        .iter()
+        .any(|system| installation == Path::new(system))
+    {
+        return Vec::new();
+    }
+    // A cross or conda compiler keeps its C library in a folder named after its target.
+    let is_part = |name: &str| PARTS.contains(&name) || name.ends_with("-linux-gnu");
+    let entries = fs::read_dir(installation).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_str().is_some_and(is_part))
+        .map(|entry| entry.path())
+        .collect()
+}
+
+fn missing(word: &str, language: &Language) -> Error {
+    let mend = if word == "cc" {
+        "install gcc".to_owned()
+    } else {
+        mend(language)
+    };
+    Error::NotInstalled(format!("{} is not installed; {mend}", visible(word)))
+}
+
+pub fn mend(language: &Language) -> String {
+    match &language.install {
+        Some(what) => format!(
+            "install {what}, or correct [languages.{}] in judge.toml",
+            language.name
+        ),
+        None => format!(
+            "install it, or correct [languages.{}] in judge.toml",
+            language.name
+        ),
+    }
+}

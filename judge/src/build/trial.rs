@@ -1,0 +1,139 @@
+//! Tries a toolchain on a sound program, to tell a broken machine from a broken submission.
+
+use std::fs::File;
+use std::os::fd::AsFd;
+use std::time::{Duration, SystemTime};
+
+use super::toolchain::mend;
+use super::{Builder, Built, Error, Sources};
+use crate::model::units::MIB;
+use crate::model::{Excerpt, Language, Limits};
+use crate::sandbox::{self, Runner};
+
+/// Each uses its standard library, and builds without a warning.
+const SOUND_PROGRAMS: [(&str, &str); 6] = [
+    ("main.rs", "fn main() { println!(\"ok\"); }\n"),
+    (
+        "main.c",
+        "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n",
+    ),
+    (
+        "main.cpp",
+        "#include <iostream>\nint main() { std::cout << \"ok\\n\"; }\n",
+    ),
+    (
+        "Main.java",
+        "public class Main { public static void main(String[] a) { System.out.println(\"ok\"); } }\n",
+    ),
+    ("main.py", "print('ok')\n"),
+    ("main.js", "console.log('ok');\n"),
+];
+const MANIFEST: &str = "[package]\nname = \"trial\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(10),
+    wall: Duration::from_secs(30),
+    memory: 256 * MIB,
+    output: MIB,
+    processes: 64,
+};
+
+impl Builder {
+    /// Fails when a sound program cannot be built and run in this language. Where the judge knows
+    /// no such program, it only looks for the tools.
+    pub fn try_language(
+        &self,
+        runner: &mut Runner<'_>,
+        language: &Language,
+        is_cargo: bool,
+    ) -> Result<(), Error> {
+        self.trials.get((language.name.clone(), is_cargo), || {
+            let toolchain = self.toolchain(language, is_cargo)?;
+            let Some(&(name, text)) = SOUND_PROGRAMS
+                .iter()
+                .find(|(name, _)| language.owns(name.as_ref()))
+            else {
+                return Ok(());
+            };
+            let files = if is_cargo {
+                vec![("Cargo.toml", MANIFEST), ("src/main.rs", text)]
+            } else {
+                vec![(name, text)]
+            };
+            let mut sources = Sources::of_text(language, is_cargo, &files)?;
+            sources.is_trial = true;
+            // A build from an earlier day would say nothing about the compiler today.
+            let key = blake3::hash(
+                format!(
+                    "{:?} {} {language:?} {is_cargo}",
+                    SystemTime::now(),
+                    std::process::id()
+                )
+                .as_bytes(),
+            );
+            let tried = self
+                .compile(runner, &sources, &toolchain, &key)
+                .and_then(|folder| {
+                    let said = run(
+                        runner,
+                        &Built::new(&self.sandbox, &sources, &toolchain, folder.clone(), &key),
+                    );
+                    let _ = std::fs::remove_dir_all(folder);
+                    said
+                });
+            tried.map_err(|error| match error {
+                Error::Rejected(words) => Error::Failed(format!(
+                    "the {} toolchain fails on a sound program; {}\n{words}",
+                    language.name,
+                    mend(language)
+                )),
+                other => other,
+            })
+        })
+    }
+
+    /// After a crash: whether the program's runtime, if it has one, can run anything at all.
+    pub fn vouch_for_runtime(&self, runner: &mut Runner<'_>, built: &Built) -> Result<(), Error> {
+        let has_runtime = built
+            .language
+            .run
+            .first()
+            .is_some_and(|word| !word.contains('{'));
+        if has_runtime {
+            self.try_language(runner, &built.language, built.is_cargo)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn vouch_for(
+        &self,
+        runner: &mut Runner<'_>,
+        sources: &Sources,
+    ) -> Result<(), Error> {
+        if sources.is_trial {
+            Ok(())
+        } else {
+            self.try_language(runner, &sources.language, sources.is_cargo)
+        }
+    }
+}
+
+fn run(runner: &mut Runner<'_>, built: &Built) -> Result<(), Error> {
+    let mut printed = Vec::new();
+    let finished = sandbox::surviving(|| {
+        runner.run(
+            &built.request(LIMITS),
+            File::open("/dev/null")?.as_fd(),
+            &mut printed,
+        )
+    })?;
+    if finished.outcome.exit.success() {
+        return Ok(());
+    }
+    let said = [printed, finished.stderr.head].concat();
+    Err(Error::Rejected(format!(
+        "it {}\n{}",
+        finished.outcome.exit,
+        Excerpt::head(&said, 0, 10).lines.join("\n")
+    )))
+}
