@@ -1,10 +1,22 @@
 //! `judge` grades programs against testcases. docs/architecture.md describes the layers.
 
 mod author;
+mod build;
+mod cli;
 mod compare;
 mod config;
+mod engine;
 mod model;
 mod project;
 mod report;
+mod sandbox;
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == sandbox::RUNNER_ARGUMENT)
+    {
+        return sandbox::serve();
+    }
+    cli::main()
+}

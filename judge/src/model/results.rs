@@ -115,6 +115,9 @@ pub struct Evidence {
     pub mismatch: Option<Mismatch>,
     /// The end of stderr.
     pub stderr: Excerpt,
+    /// The end of an interactive run's dialogue. The submission's lines open with `>`, and the
+    /// interactor's with `<`.
+    pub dialogue: Excerpt,
     /// Equal for equal outputs, so that students who fail in the same way can be found.
     pub output_digest: String,
 }

@@ -64,13 +64,31 @@ impl Attempt {
 }
 
 impl Problem {
+    pub fn has_groups(&self) -> bool {
+        self.groups.iter().any(|group| !group.name.is_empty())
+    }
+
+    /// The points that full marks on this case stand for.
+    pub fn worth_of(&self, case: &Case) -> f64 {
+        let Some(group) = case.group.map(|index| &self.groups[index]) else {
+            return 0.0;
+        };
+        match group.scoring {
+            Scoring::All => group.points,
+            Scoring::Each => {
+                let members = self.cases.iter().filter(|other| other.group == case.group);
+                group.points / members.count().max(1) as f64
+            }
+        }
+    }
+
     /// Whether `--fail-fast` skips the case at `later` once the one at `failed` earned nothing.
     /// With groups, it skips only what cannot change the score.
     pub fn failure_skips(&self, failed: usize, later: usize) -> bool {
         if later <= failed {
             return false;
         }
-        if self.groups.iter().all(|group| group.name.is_empty()) {
+        if !self.has_groups() {
             return true;
         }
         let Some(group) = self.cases[later].group else {

@@ -1,0 +1,154 @@
+//! The options that every command takes, and the project and engine that they describe.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::{Args, ColorChoice, ValueEnum};
+
+use super::output::{self, shown, word};
+use crate::build;
+use crate::engine::Engine;
+use crate::model::{Diagnostics, LimitOverrides, Problem};
+use crate::project::Project;
+use crate::sandbox::{Interrupt, Sandbox};
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// The project's folder [default: the nearest one upwards with a judge.toml]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// How many programs run at once [default: the number of cores]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Whether programs are isolated; turn it off only for code that you trust
+    #[arg(long, global = true, value_enum, default_value_t = Isolate::Auto)]
+    sandbox: Isolate,
+    /// Where builds are kept [default: .judge/ in the project, or your cache folder]
+    #[arg(long, global = true, env = "JUDGE_CACHE_DIR", value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
+    /// When to use colour; NO_COLOR is respected
+    #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    color: ColorChoice,
+    /// Multiply every time limit by this, for a slow machine
+    #[arg(long, global = true, value_name = "X", default_value_t = 1.0, value_parser = parse_factor)]
+    time_factor: f64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Isolate {
+    Auto,
+    Off,
+}
+
+impl Global {
+    pub fn apply_color(&self) {
+        match self.color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        }
+        .write_global();
+    }
+
+    pub fn project(&self) -> Result<Project, Diagnostics> {
+        Project::find(self.root.as_deref())
+    }
+
+    pub fn overrides(&self) -> LimitOverrides {
+        LimitOverrides {
+            time_factor: self.time_factor,
+            ..LimitOverrides::default()
+        }
+    }
+
+    /// No program can read the project, the cache, the cases of `problems`, or `secrets`.
+    pub fn engine(
+        &self,
+        project: &Project,
+        problems: &[Problem],
+        secrets: &[PathBuf],
+        overrides: LimitOverrides,
+    ) -> anyhow::Result<Engine> {
+        let cache = self.cache(project)?;
+        let interrupt = Interrupt::catch().context("cannot catch Ctrl-C")?;
+        let sandbox = match self.sandbox {
+            Isolate::Off => Sandbox::off(interrupt),
+            Isolate::Auto => {
+                let files = problems
+                    .iter()
+                    .flat_map(|problem| &problem.cases)
+                    .flat_map(|case| case.answer.iter().chain([&case.input]));
+                let mut folders: Vec<&Path> = files.filter_map(|file| file.parent()).collect();
+                folders.dedup();
+                let folders = folders
+                    .into_iter()
+                    .chain(project.root.as_deref())
+                    .chain([&*cache])
+                    .map(Path::to_owned);
+                Sandbox::start(
+                    &folders.chain(secrets.iter().cloned()).collect::<Vec<_>>(),
+                    interrupt,
+                )?
+            }
+        };
+        if sandbox.isolation().seccomp && !sandbox.isolation().supervised {
+            output::warning(
+                "an outer sandbox keeps the judge from supervising system calls, so the process limit is only sampled",
+            );
+        }
+        let builds = build::Options {
+            languages: project.languages.clone(),
+            cache,
+            root: project.root.clone(),
+            time_factor: self.time_factor,
+        };
+        let jobs = self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, NonZero::get),
+            usize::from,
+        );
+        Ok(Engine::new(sandbox, builds, jobs, overrides)?)
+    }
+
+    /// The options that another command needs to give the same verdicts, each after a space.
+    pub fn repeated(&self) -> String {
+        let root = self
+            .root
+            .as_deref()
+            .map(|root| format!(" --root {}", word(&shown(root))));
+        let sandbox = (self.sandbox == Isolate::Off).then(|| " --sandbox off".to_owned());
+        let factor =
+            (self.time_factor != 1.0).then(|| format!(" --time-factor {}", self.time_factor));
+        [root, sandbox, factor].into_iter().flatten().collect()
+    }
+
+    pub fn cache(&self, project: &Project) -> anyhow::Result<PathBuf> {
+        let users = || {
+            let given = std::env::var_os("XDG_CACHE_HOME")
+                .map(PathBuf::from)
+                .filter(|folder| folder.is_absolute());
+            Some(
+                given
+                    .or_else(|| Some(std::env::home_dir()?.join(".cache")))?
+                    .join("judge"),
+            )
+        };
+        let cache = self
+            .cache_dir
+            .clone()
+            .or_else(|| Some(project.root.as_ref()?.join(".judge")))
+            .or_else(users);
+        Ok(std::path::absolute(cache.context(
+            "there is no home folder to keep builds in; name a folder with --cache-dir",
+        )?)?)
+    }
+}
+
+fn parse_factor(text: &str) -> Result<f64, String> {
+    let factor = text
+        .parse()
+        .ok()
+        .filter(|factor| (0.01..=1000.0).contains(factor));
+    factor.ok_or_else(|| "expected a number from 0.01 to 1000, such as 2.5".to_owned())
+}

@@ -1,0 +1,42 @@
+//! `judge init`
+
+use std::path::{Path, PathBuf};
+
+use super::global::Global;
+use super::output::{Stream, shown, word};
+use super::status::Status;
+use crate::author::scaffold;
+
+/// Start a project, with a small problem that passes at once
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Where to start it [default: here]
+    dir: Option<PathBuf>,
+}
+
+pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
+    let elsewhere = arguments
+        .dir
+        .as_deref()
+        .or(global.root.as_deref())
+        .filter(|dir| *dir != Path::new("."));
+    let written = scaffold::init(elsewhere.unwrap_or(Path::new(".")))?;
+    let go_there = elsewhere
+        .map(|dir| format!("cd {} && ", word(&shown(dir))))
+        .unwrap_or_default();
+    announce(&written, &format!("{go_there}judge test"));
+    Ok(Status::Success)
+}
+
+pub fn announce(written: &[PathBuf], next: &str) {
+    let lines: String = written
+        .iter()
+        .map(|path| {
+            format!(
+                "created {}\n",
+                shown(path.strip_prefix(".").unwrap_or(path))
+            )
+        })
+        .collect();
+    Stream::Stdout.print(&format!("{lines}\nnext: {next}\n"));
+}

@@ -1,0 +1,208 @@
+//! What `test` and `run` share: their options, and judging with a report that grows in order.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::global::Global;
+use super::output::{shown, word};
+use super::progress::Progress;
+use super::reports::ReportOptions;
+use super::status::Status;
+use crate::config::{parse_size, parse_time};
+use crate::engine::{self, Contestant, Observer, Slot, Task};
+use crate::model::{
+    Attempt, Case, CaseResult, Expectation, LimitOverrides, Problem, Results, Verdict,
+};
+use crate::project::Project;
+use crate::report::terminal::{self, Columns};
+
+#[derive(Args)]
+pub struct JudgingOptions {
+    /// Use this CPU time limit, such as 500ms or 2s, whatever the spec says
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    /// Use this memory limit, such as 256MiB, whatever the spec says
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+    /// Skip the cases after an attempt's first failure; with groups, those that cannot change its score
+    #[arg(long)]
+    fail_fast: bool,
+    #[command(flatten)]
+    reports: ReportOptions,
+}
+
+/// A task, with what the report needs to know of it.
+pub struct Entry<'p> {
+    pub task: Task<'p>,
+    pub expected: Option<Expectation>,
+    /// How the problem is named on the command line.
+    pub problem_argument: String,
+}
+
+/// Attempts finish in any order, and are shown in the order of their tasks.
+struct Reporter<'a> {
+    about: Vec<(Option<Expectation>, String)>,
+    tasks: &'a [Task<'a>],
+    columns: Columns,
+    progress: Progress,
+    attempts: Mutex<(Vec<Attempt>, BTreeMap<usize, Attempt>)>,
+}
+
+impl JudgingOptions {
+    pub fn judge(
+        &self,
+        global: &Global,
+        project: &Project,
+        problems: &[Problem],
+        entries: Vec<Entry<'_>>,
+    ) -> anyhow::Result<Status> {
+        let started = Instant::now();
+        let reports = self.reports.open()?;
+        let overrides = LimitOverrides {
+            time: self.time_limit,
+            memory: self.memory_limit,
+            ..global.overrides()
+        };
+        let programs: Vec<PathBuf> = entries
+            .iter()
+            .map(|entry| entry.task.program.path.clone())
+            .collect();
+        let engine = global.engine(project, problems, &programs, overrides)?;
+
+        let options = global.repeated() + &self.repeated();
+        let (about, tasks): (Vec<_>, Vec<Task<'_>>) = entries
+            .into_iter()
+            .map(
+                |Entry {
+                     task,
+                     expected,
+                     problem_argument,
+                 }| {
+                    let rerun = format!(
+                        "judge run {} {}{options}",
+                        operand(&problem_argument),
+                        operand(&shown(&task.program.path))
+                    );
+                    ((expected, rerun), task)
+                },
+            )
+            .unzip();
+        let rows = tasks.iter().map(|task| {
+            (
+                task.problem.id.as_str(),
+                task.name.as_str(),
+                task.problem.cases.len(),
+            )
+        });
+        let reporter = Reporter {
+            about,
+            tasks: &tasks,
+            columns: Columns::fitting(rows.clone()),
+            progress: Progress::new(
+                rows.map(|(.., cases)| cases).sum(),
+                "cases",
+                reports.stream(),
+            ),
+            attempts: Mutex::default(),
+        };
+        engine.judge(&tasks, self.fail_fast, &reporter);
+
+        let Reporter {
+            attempts, progress, ..
+        } = reporter;
+        drop(progress);
+        let attempts = attempts
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .0;
+        let results = Results {
+            isolation: engine.isolation(),
+            attempts,
+        };
+        reports.stream().print(&terminal::summary(
+            &results,
+            started.elapsed(),
+            engine.is_interrupted(),
+        ));
+        reports.write(&results)?;
+        let statuses = results
+            .attempts
+            .iter()
+            .map(Status::of)
+            .chain(engine.is_interrupted().then_some(Status::Interrupted));
+        Ok(statuses.max().unwrap_or(Status::Success))
+    }
+
+    fn repeated(&self) -> String {
+        let time = self
+            .time_limit
+            .map(|time| format!(" --time-limit {}", time.as_secs_f64()));
+        let memory = self.memory_limit.map(|bytes| {
+            format!(
+                " --memory-limit {}",
+                bytes as f64 / crate::model::units::MIB as f64
+            )
+        });
+        time.into_iter().chain(memory).collect()
+    }
+}
+
+/// A path that a shell leaves alone, and that is not taken for an option.
+fn operand(path: &str) -> String {
+    word(&format!(
+        "{}{path}",
+        if path.starts_with('-') { "./" } else { "" }
+    ))
+}
+
+impl Observer for Reporter<'_> {
+    fn judge_case(
+        &self,
+        slot: &mut Slot<'_>,
+        contestant: &Contestant<'_>,
+        case: &Case,
+    ) -> Result<CaseResult, engine::Error> {
+        slot.judge_case(contestant, case)
+            .inspect(|_| self.progress.advance(1))
+    }
+
+    fn attempt_done(&self, task: usize, attempt: Attempt) {
+        let ran = attempt
+            .cases
+            .iter()
+            .filter(|case| case.verdict != Verdict::Skipped)
+            .count();
+        self.progress
+            .advance(self.tasks[task].problem.cases.len() - ran);
+        let mut guard = self.attempts.lock().unwrap_or_else(PoisonError::into_inner);
+        let (shown, early) = &mut *guard;
+        early.insert(
+            task,
+            Attempt {
+                expected: self.about[task].0.clone(),
+                ..attempt
+            },
+        );
+        while let Some(attempt) = early.remove(&shown.len()) {
+            let command = &self.about[shown.len()].1;
+            let rerun = |case: &str| {
+                format!(
+                    "{command} --case{}{}",
+                    if case.starts_with('-') { "=" } else { " " },
+                    word(case)
+                )
+            };
+            let line = terminal::attempt_line(&attempt, &self.columns);
+            self.progress.print(&format!(
+                "{line}\n{}{}",
+                terminal::groups(&attempt),
+                terminal::explanation(&attempt, &rerun)
+            ));
+            shown.push(attempt);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! A progress bar on a terminal, with finished lines above it. In a pipe there are only the lines.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::time::Duration;
+
+use super::output::Stream;
+
+pub struct Progress {
+    bar: ProgressBar,
+    stream: Stream,
+}
+
+impl Progress {
+    /// `unit` is what is counted, such as "cases".
+    pub fn new(total: usize, unit: &'static str, stream: Stream) -> Self {
+        let bar = ProgressBar::new(total as u64)
+            .with_prefix(unit)
+            .with_finish(ProgressFinish::AndClear);
+        if !bar.is_hidden() {
+            if let Ok(style) = ProgressStyle::with_template(
+                "{spinner} {bar:30} {pos}/{len} {prefix}  {elapsed}  {wide_msg}",
+            ) {
+                bar.set_style(style.progress_chars("━╸─"));
+            }
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        Self { bar, stream }
+    }
+
+    pub fn advance(&self, steps: usize) {
+        self.bar.inc(steps as u64);
+    }
+
+    pub fn print(&self, text: &str) {
+        self.bar.suspend(|| self.stream.print(text));
+    }
+}

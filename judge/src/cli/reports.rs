@@ -1,0 +1,131 @@
+//! The report files of `test` and `run`. They are opened before the run, so that a wrong path
+//! costs no time, and replace what was there only once they are whole.
+
+use std::fs::{File, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::Args;
+use tempfile::NamedTempFile;
+
+use super::output::{Stream, shown};
+use crate::model::{Diagnostic, Diagnostics, Results};
+use crate::report;
+
+type Render = fn(&Results, &mut dyn Write) -> io::Result<()>;
+
+#[derive(Args)]
+pub struct ReportOptions {
+    /// Write the results as JSON; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the results as JUnit XML; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+pub struct Reports(Vec<(Target, Render)>);
+
+enum Target {
+    Stdout,
+    /// A pipe or a device, which cannot be replaced.
+    Stream(PathBuf, File),
+    File(PathBuf, NamedTempFile),
+}
+
+impl ReportOptions {
+    pub fn open(&self) -> Result<Reports, Diagnostics> {
+        let all: [(&Option<PathBuf>, Render); 2] = [
+            (&self.json, report::json::write),
+            (&self.junit, report::junit::write),
+        ];
+        let mut wanted: Vec<(&Path, Render)> = Vec::new();
+        for (path, render) in all
+            .into_iter()
+            .filter_map(|(path, render)| Some((path.as_deref()?, render)))
+        {
+            if wanted.iter().any(|(other, _)| *other == path) {
+                return Err(Diagnostic::new(format!(
+                    "two reports cannot both go to `{}`",
+                    shown(path)
+                ))
+                .help("give each its own file")
+                .into());
+            }
+            wanted.push((path, render));
+        }
+        let opened = wanted
+            .into_iter()
+            .map(|(path, render)| match Target::open(path) {
+                Ok(target) => Ok((target, render)),
+                Err(error) => Err(Diagnostic::new(format!(
+                    "cannot write {}: {error}",
+                    shown(path)
+                ))
+                .help("name a file in a folder that you can write to")),
+            });
+        Ok(Reports(opened.collect::<Result<_, _>>()?))
+    }
+}
+
+impl Target {
+    fn open(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+            return Ok(Self::Stdout);
+        }
+        if path.exists() && !path.is_file() {
+            return Ok(Self::Stream(path.to_owned(), File::create(path)?));
+        }
+        let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = real.parent().unwrap_or(&real);
+        std::fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder);
+        Ok(Self::File(
+            real,
+            draft.map_err(|error| io::Error::from(error.kind()))?,
+        ))
+    }
+}
+
+impl Reports {
+    /// Where the text for people goes, since stdout carries nothing else beside a report.
+    pub fn stream(&self) -> Stream {
+        if self
+            .0
+            .iter()
+            .any(|(target, _)| matches!(target, Target::Stdout))
+        {
+            Stream::Stderr
+        } else {
+            Stream::Stdout
+        }
+    }
+
+    pub fn write(self, results: &Results) -> anyhow::Result<()> {
+        for (target, render) in self.0 {
+            let fill = |out: &mut dyn Write| {
+                let mut out = BufWriter::with_capacity(64 << 10, out);
+                render(results, &mut out).and_then(|()| out.flush())
+            };
+            let (name, written) = match target {
+                Target::Stdout => ("stdout".to_owned(), fill(&mut io::stdout())),
+                Target::Stream(path, mut file) => (shown(&path), fill(&mut file)),
+                Target::File(path, mut draft) => (
+                    shown(&path),
+                    fill(&mut draft).and_then(|()| Ok(draft.persist(&path).map(drop)?)),
+                ),
+            };
+            if !written
+                .as_ref()
+                .is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+            {
+                written.with_context(|| format!("cannot write {name}"))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,242 @@
+//! Judges one program on one case.
+
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::classify::{self, Ruling};
+use super::{Error, Slot, input};
+use crate::build::{self, Built, Sources};
+use crate::compare::{Capture, compare};
+use crate::model::text::visible;
+use crate::model::{BINARY, Case, CaseResult, Check, Evidence, Excerpt, Limits, Problem, Verdict};
+use crate::sandbox::{self, Finished, Request};
+
+const STDERR_LINES: usize = 20;
+/// Outputs that agree this far count as the same mistake.
+const BYTES_DIGESTED: u64 = 16 << 20;
+
+/// A built program with all that it needs to take on a problem's cases.
+pub struct Contestant<'p> {
+    pub problem: &'p Problem,
+    pub built: Arc<Built>,
+    pub limits: Limits,
+    pub checker: Option<Arc<Built>>,
+    pub(super) request: Request,
+}
+
+/// One run on a case. An interactive one is judged as it goes.
+pub struct Performance {
+    pub finished: Finished,
+    pub output: Capture,
+    pub(super) ruling: Option<Ruling>,
+    pub(super) dialogue: Excerpt,
+}
+
+impl<'p> Contestant<'p> {
+    /// The same program under other limits.
+    pub fn limited(&self, limits: Limits) -> Self {
+        let Request { readable, data, .. } = self.request.clone();
+        let request = Request {
+            readable,
+            data,
+            ..self.built.request(limits)
+        };
+        Self {
+            problem: self.problem,
+            built: Arc::clone(&self.built),
+            limits,
+            checker: self.checker.clone(),
+            request,
+        }
+    }
+}
+
+impl Slot<'_> {
+    pub fn prepare<'p>(
+        &mut self,
+        problem: &'p Problem,
+        sources: &Sources,
+    ) -> Result<Contestant<'p>, build::Error> {
+        let built = self.build(sources)?;
+        let checker = match &problem.check {
+            Check::Compare(_) => None,
+            Check::Program(checker) => {
+                let role = if checker.interactive {
+                    "interactor"
+                } else {
+                    "checker"
+                };
+                Some(
+                    self.build_tool(&checker.program, role)
+                        .map_err(|error| match error {
+                            Error::Interrupted => build::Error::Interrupted,
+                            other => build::Error::Failed(other.to_string()),
+                        })?,
+                )
+            }
+        };
+        let limits = problem.limits_for(&built.language, &self.engine.overrides);
+        let mut request = built.request(limits);
+        request
+            .readable
+            .extend(self.engine.sandbox.expose(problem.files.iter().cloned()));
+        request.data = problem.files.iter().map(Into::into).collect();
+        Ok(Contestant {
+            problem,
+            built,
+            limits,
+            checker,
+            request,
+        })
+    }
+
+    /// Fails only when interrupted: whatever else goes wrong is the case's judge error.
+    pub fn judge_case(
+        &mut self,
+        contestant: &Contestant<'_>,
+        case: &Case,
+    ) -> Result<CaseResult, Error> {
+        match self
+            .perform(contestant, case)
+            .and_then(|performance| self.assess(contestant, case, performance))
+        {
+            Err(Error::Unstartable(why)) => {
+                Ok(CaseResult::without_run(case, Verdict::RuntimeError, why))
+            }
+            Err(Error::Failed(why)) => Ok(CaseResult::without_run(case, Verdict::JudgeError, why)),
+            result => result,
+        }
+    }
+
+    /// A failure on time that other work may have caused is tried again alone.
+    pub fn perform(
+        &mut self,
+        contestant: &Contestant<'_>,
+        case: &Case,
+    ) -> Result<Performance, Error> {
+        let gate = &self.engine.gate;
+        let request = &contestant.request;
+        let pass = gate.enter(
+            request.limits.memory
+                + request.disk
+                + contestant
+                    .checker
+                    .as_ref()
+                    .map_or(0, |_| super::checker::MEMORY),
+        );
+        let first = self.perform_once(contestant, case)?;
+        if !classify::may_be_unfair(&first.finished.outcome, request.limits, pass.had_company()) {
+            return Ok(first);
+        }
+        drop((pass, first));
+        let _alone = gate.enter_alone();
+        self.perform_once(contestant, case)
+    }
+
+    fn perform_once(
+        &mut self,
+        contestant: &Contestant<'_>,
+        case: &Case,
+    ) -> Result<Performance, Error> {
+        let problem = contestant.problem;
+        let performance = sandbox::surviving(|| {
+            if let (Check::Program(checker), Some(interactor)) =
+                (&problem.check, &contestant.checker)
+                && checker.interactive
+            {
+                return self.interact(contestant, case, checker, interactor);
+            }
+            let stdin = input::open(&case.input, problem.input.raw, &self.engine.sandbox)
+                .map_err(naming(&case.input))?;
+            let answer = case.answer.as_deref();
+            let mut output = Capture::new(answer, &std::env::temp_dir())
+                .map_err(naming(answer.unwrap_or(&case.input)))?;
+            let finished = self
+                .runner
+                .run(&contestant.request, stdin.as_fd(), &mut output)?;
+            Ok(Performance {
+                finished,
+                output,
+                ruling: None,
+                dialogue: Excerpt::default(),
+            })
+        });
+        performance.map_err(|error| match error {
+            // No format, or no interpreter at the path that its first line names.
+            sandbox::Error::Exec(cause) if contestant.built.language.name == BINARY && matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT)) => {
+                Error::Unstartable(format!("could not be started: {cause}; it must be a Linux executable, or a script whose `#!` line names a system interpreter"))
+            }
+            other => other.into(),
+        })
+    }
+
+    fn assess(
+        &mut self,
+        contestant: &Contestant<'_>,
+        case: &Case,
+        performance: Performance,
+    ) -> Result<CaseResult, Error> {
+        let Performance {
+            finished,
+            output,
+            ruling,
+            dialogue,
+        } = performance;
+        let Contestant {
+            problem,
+            built,
+            request,
+            ..
+        } = contestant;
+        let failed =
+            |error: io::Error| Error::Failed(format!("cannot compare the output: {error}"));
+        let ruling = match (
+            ruling.or_else(|| classify::failure(&finished, built, request)),
+            &problem.check,
+        ) {
+            (Some(ruling), _) => ruling,
+            (None, Check::Compare(rules)) => {
+                Ruling::of_comparison(compare(rules, &output).map_err(failed)?)
+            }
+            (None, Check::Program(checker)) => self.check(contestant, case, checker, &output)?,
+        };
+        if ruling.verdict == Verdict::RuntimeError {
+            self.engine
+                .builder
+                .vouch_for_runtime(&mut self.runner, built)?;
+        }
+        let mut evidence = None;
+        if ruling.verdict != Verdict::Accepted {
+            let mut digest = blake3::Hasher::new();
+            digest
+                .update_reader(output.reader().map_err(failed)?.take(BYTES_DIGESTED))
+                .map_err(failed)?;
+            let stderr = built.without_folder(&finished.stderr.tail);
+            let removed = (finished.stderr.tail.len() - stderr.len()) as u64;
+            evidence = Some(Box::new(Evidence {
+                input: input::excerpt(&case.input, problem.input.raw).map_err(failed)?,
+                mismatch: ruling.mismatch,
+                stderr: Excerpt::tail(&stderr, finished.stderr.bytes - removed, STDERR_LINES),
+                dialogue,
+                output_digest: digest.finalize().to_hex()[..16].to_owned(),
+            }));
+        }
+        Ok(CaseResult {
+            credit: ruling.credit,
+            usage: Some(finished.outcome.usage),
+            evidence,
+            ..CaseResult::without_run(case, ruling.verdict, ruling.message)
+        })
+    }
+}
+
+pub(super) fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| {
+        io::Error::other(format!(
+            "cannot read {}: {error}",
+            visible(path.as_os_str().as_encoded_bytes())
+        ))
+    }
+}

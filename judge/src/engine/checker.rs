@@ -1,0 +1,156 @@
+//! Runs a problem's checker on an output, in the sandbox like any other program.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use super::case::naming;
+use super::classify::{self, Ruling};
+use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Report};
+use super::{Contestant, Error, Slot, input};
+use crate::build::Built;
+use crate::compare::Capture;
+use crate::model::units::{GIB, MIB};
+use crate::model::{Case, Checker, Limits, Protocol, Verdict};
+use crate::sandbox::{self, Finished, Request, Workspace};
+
+pub const MEMORY: u64 = GIB;
+const TIME: Duration = Duration::from_secs(10);
+
+/// A checker or an interactor, with the case's files laid out for it.
+pub(super) struct Examiner<'a> {
+    built: &'a Built,
+    checker: &'a Checker,
+    pub request: Request,
+    workspace: Workspace,
+    /// The points that the case is worth.
+    worth: f64,
+}
+
+impl Slot<'_> {
+    pub(super) fn check(
+        &mut self,
+        contestant: &Contestant<'_>,
+        case: &Case,
+        checker: &Checker,
+        output: &Capture,
+    ) -> Result<Ruling, Error> {
+        let built = contestant
+            .checker
+            .as_deref()
+            .ok_or(Error::Failed("the checker was not built".to_owned()))?;
+        let _pass = self.engine.gate.enter(MEMORY);
+        let ruling = sandbox::surviving(|| {
+            let examiner =
+                self.examiner(contestant, case, checker, built, &mut output.reader()?)?;
+            let stdin = match checker.protocol {
+                Protocol::Kattis => File::open(examiner.workspace.path().join(OUTPUT))?,
+                Protocol::Testlib | Protocol::Cms => File::open("/dev/null")?,
+            };
+            let mut stdout = Vec::new();
+            let finished = self
+                .helper
+                .run(&examiner.request, stdin.as_fd(), &mut stdout)?;
+            Ok(examiner.ruling(&finished, &stdout))
+        });
+        ruling.map_err(|error| match error {
+            sandbox::Error::Exec(cause) => {
+                Error::Failed(format!("the checker could not be started: {cause}"))
+            }
+            other => other.into(),
+        })
+    }
+
+    pub(super) fn examiner<'a>(
+        &mut self,
+        contestant: &Contestant<'_>,
+        case: &Case,
+        checker: &'a Checker,
+        built: &'a Built,
+        output: &mut dyn Read,
+    ) -> Result<Examiner<'a>, sandbox::Error> {
+        let problem = contestant.problem;
+        let workspace = self.helper.workspace()?;
+        let copy = |name: &str, content: &mut dyn Read| {
+            io::copy(content, &mut File::create(workspace.path().join(name))?)
+        };
+        let mut bytes = copy(OUTPUT, output)?;
+        for (name, path) in [(INPUT, Some(&case.input)), (ANSWER, case.answer.as_ref())] {
+            bytes += match path {
+                Some(path) => copy(
+                    name,
+                    &mut input::reader(path, problem.input.raw).map_err(naming(path))?,
+                )?,
+                None => copy(name, &mut io::empty())?,
+            };
+        }
+        fs::create_dir(workspace.path().join(FEEDBACK))?;
+
+        let time = TIME
+            .mul_f64(self.engine.overrides.time_factor)
+            .max(contestant.limits.time);
+        // An interactor outlasts the submission, so that it is never the one cut off for waiting.
+        let wall = if checker.interactive {
+            contestant.request.limits.wall + time / 2
+        } else {
+            time + time / 5
+        };
+        let output = contestant.limits.output.max(64 * MIB);
+        let mut request = built.request(Limits {
+            time,
+            wall,
+            memory: MEMORY,
+            output,
+            processes: 64,
+        });
+        request
+            .command
+            .extend(protocol::arguments(checker, workspace.path()));
+        request
+            .readable
+            .extend(self.engine.sandbox.expose(problem.files.iter().cloned()));
+        for file in &problem.files {
+            // The protocol's own files win over data files of the same name.
+            let _ = std::os::unix::fs::symlink(
+                file,
+                workspace.path().join(file.file_name().unwrap_or_default()),
+            );
+        }
+        request.workspace = Some(workspace.path().into());
+        request.disk += bytes;
+        Ok(Examiner {
+            built,
+            checker,
+            request,
+            workspace,
+            worth: problem.worth_of(case),
+        })
+    }
+}
+
+impl Examiner<'_> {
+    /// Whatever is not an answer in its protocol is a judge error.
+    pub fn ruling(&self, finished: &Finished, stdout: &[u8]) -> Ruling {
+        let report = Report {
+            finished,
+            stdout,
+            workspace: &self.workspace,
+            worth: self.worth,
+        };
+        let failure =
+            || classify::failure(finished, self.built, &self.request).map(|ruling| ruling.message);
+        let read = match finished.outcome.exceeded {
+            Some(_) => Err(failure().unwrap_or_default()),
+            None => report.read(self.checker.protocol),
+        };
+        let role = if self.checker.interactive {
+            "interactor"
+        } else {
+            "checker"
+        };
+        read.unwrap_or_else(|why| {
+            Ruling::new(Verdict::JudgeError, format!("the {role} failed: {why}"))
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! A case's input as a program's stdin, which the program can neither change nor trace to its case.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+use rustix::fs::{MemfdFlags, SealFlags};
+
+use crate::compare::{is_normal, normalised};
+use crate::model::Excerpt;
+use crate::sandbox::Sandbox;
+
+/// From this size on, passing the file itself is cheaper than passing a copy.
+const LARGE: u64 = 256 << 10;
+const BYTES_SHOWN: usize = 4 << 10;
+const LINES_SHOWN: usize = 20;
+
+/// The stored file as a program is to read it.
+pub fn reader(path: &Path, raw: bool) -> io::Result<Box<dyn Read>> {
+    let file = File::open(path)?;
+    Ok(if raw {
+        Box::new(file)
+    } else {
+        Box::new(normalised(file))
+    })
+}
+
+pub fn open(path: &Path, raw: bool, sandbox: &Sandbox) -> io::Result<File> {
+    let mut file = File::open(path)?;
+    let length = file.metadata()?.len();
+    let is_ready = raw || is_normal(&file)?;
+    if is_ready && length >= LARGE && sandbox.guards_stdin() {
+        return Ok(file);
+    }
+    if is_ready {
+        sealed(&mut file)
+    } else {
+        sealed(&mut normalised(file))
+    }
+}
+
+/// A file in memory that nobody can write.
+pub fn sealed(content: &mut dyn Read) -> io::Result<File> {
+    let mut file = File::from(rustix::fs::memfd_create(
+        "input",
+        MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+    )?);
+    io::copy(content, &mut file)?;
+    // Unlike the plain seal against writing, this one lets older kernels map the file for reading.
+    rustix::fs::fcntl_add_seals(
+        &file,
+        SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+    )?;
+    file.rewind()?;
+    Ok(file)
+}
+
+pub fn excerpt(path: &Path, raw: bool) -> io::Result<Excerpt> {
+    let mut start = Vec::new();
+    reader(path, raw)?
+        .take(BYTES_SHOWN as u64)
+        .read_to_end(&mut start)?;
+    let bytes = if start.len() < BYTES_SHOWN {
+        start.len() as u64
+    } else {
+        path.metadata()?.len()
+    };
+    Ok(Excerpt::head(&start, bytes, LINES_SHOWN))
+}

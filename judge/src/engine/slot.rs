@@ -1,0 +1,66 @@
+//! One job's place in the engine: builds programs and runs them, one at a time.
+
+use std::ffi::OsString;
+use std::os::fd::AsFd;
+use std::sync::Arc;
+
+use super::{Engine, Error, input};
+use crate::build::{self, Built, COMPILER_MEMORY, Recipe, Sources};
+use crate::model::{Limits, Program};
+use crate::sandbox::{self, Finished, Runner};
+
+pub struct Slot<'e> {
+    pub(super) engine: &'e Engine,
+    pub(super) runner: Runner<'e>,
+    /// For the problem's own programs, so that neither runner has to change its view between cases.
+    pub(super) helper: Runner<'e>,
+}
+
+impl<'e> Slot<'e> {
+    pub(super) fn new(engine: &'e Engine) -> Self {
+        Self {
+            engine,
+            runner: engine.sandbox.runner(),
+            helper: engine.sandbox.runner(),
+        }
+    }
+
+    pub fn build(&mut self, sources: &Sources) -> Result<Arc<Built>, build::Error> {
+        let _pass = self.engine.gate.enter(COMPILER_MEMORY);
+        self.engine.builder.build(&mut self.runner, sources)
+    }
+
+    /// Builds one of a problem's own programs. `role` names it in the error, which is never a
+    /// submission's fault.
+    pub fn build_tool(&mut self, program: &Program, role: &str) -> Result<Arc<Built>, Error> {
+        let built = self
+            .engine
+            .builder
+            .read(program, Recipe::Tool)
+            .and_then(|sources| self.build(&sources));
+        built.map_err(|error| match Error::from(error) {
+            Error::Interrupted => Error::Interrupted,
+            why => Error::Failed(format!("the {role} could not be built:\n{why}")),
+        })
+    }
+
+    /// Runs a program on `stdin`, and returns what it printed.
+    pub fn execute(
+        &mut self,
+        built: &Built,
+        arguments: &[OsString],
+        limits: Limits,
+        stdin: &[u8],
+    ) -> Result<(Finished, Vec<u8>), Error> {
+        let mut request = built.request(limits);
+        request.command.extend_from_slice(arguments);
+        let _pass = self.engine.gate.enter(request.limits.memory);
+        Ok(sandbox::surviving(|| {
+            let mut printed = Vec::new();
+            let finished =
+                self.helper
+                    .run(&request, input::sealed(&mut &*stdin)?.as_fd(), &mut printed)?;
+            Ok((finished, printed))
+        })?)
+    }
+}
