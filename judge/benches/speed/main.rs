@@ -1,0 +1,31 @@
+//! Measures the judge against what the same work costs without it, side by side in one run.
+//!
+//! `cargo bench` runs everything, and `cargo bench -- WORD` the parts whose names hold the word.
+
+mod bench;
+mod runs;
+
+use bench::Bench;
+
+type Part = (&'static str, fn(&Bench));
+
+const PARTS: &[Part] = &[
+    ("tiny-cases", runs::tiny_cases),
+    ("large-outputs", runs::large_outputs),
+    ("memory", runs::memory),
+    ("scaling", runs::scaling),
+];
+
+fn main() {
+    let words: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    println!("{} jobs", bench::jobs());
+    for (name, part) in PARTS {
+        if words.is_empty() || words.iter().any(|word| name.contains(word.as_str())) {
+            println!("\n{name}");
+            part(&Bench::new());
+        }
+    }
+}
