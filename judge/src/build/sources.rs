@@ -63,6 +63,12 @@ impl Sources {
             &mut files,
         )?;
         let is_cargo = files.contains_key(Path::new("Cargo.toml")) && is_folder;
+        if matches!(recipe, Recipe::Tool)
+            && is_folder
+            && let Some(language) = scripted(&files)
+        {
+            return Self::assemble(language, false, files, Files::new(), None);
+        }
         let language = match language_of(&files, is_cargo, languages, allowed)? {
             Some(language) => language.clone(),
             None if !is_folder && is_program(path) => Language::named(BINARY),
@@ -202,6 +208,29 @@ impl Language {
     pub(super) fn owns(&self, file: &Path) -> bool {
         has_extension(file, &self.extensions)
     }
+}
+
+/// A tool's folder may bring its own scripts: `build`, which is run first, and `run`, which it may
+/// make. The shell starts both, so they need no `#!` line.
+fn scripted(files: &Files) -> Option<Language> {
+    let has = |script: &str| files.contains_key(Path::new(script));
+    let shell = |words: &[&str]| {
+        ["sh", "-c"]
+            .iter()
+            .chain(words)
+            .map(|word| word.to_string())
+            .collect()
+    };
+    let build = if has("build") {
+        "chmod -R u+x . && ./build && test -f run"
+    } else {
+        ":"
+    };
+    (has("build") || has("run")).then(|| Language {
+        compile: shell(&[build]),
+        run: shell(&[r#"exec "$0" "$@""#, "{dir}/run"]),
+        ..Language::named("script")
+    })
 }
 
 fn has_extension(file: &Path, extensions: &[impl AsRef<OsStr>]) -> bool {
