@@ -104,7 +104,10 @@ pub fn unordered(texts: Sides<Text>, odd: &OddLines) -> io::Result<Mismatch> {
         0 => "printed nothing".to_owned(),
         _ => reasons.join("; "),
     };
-    mismatch(texts, Sides { answer, output }, reason, false)
+    Ok(Mismatch {
+        answer_line: odd.missing.map(|_| answer.line),
+        ..mismatch(texts, Sides { answer, output }, reason, false)?
+    })
 }
 
 fn mismatch(
@@ -117,6 +120,7 @@ fn mismatch(
     Ok(Mismatch {
         line: places.output.line,
         column: places.output.column,
+        answer_line: Some(places.answer.line),
         reason,
         answer,
         output,

@@ -4,10 +4,12 @@
 //! what the problem asks for is dropped.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::keys;
+use super::quantity::parse_time;
 use super::value::{Table, Value};
-use crate::model::{Check, Checker, Comparison, Mode, Program, Protocol, Tolerance};
+use crate::model::{Check, Checker, Comparison, Mode, Program, Protocol, ScoreUnit, Tolerance};
 
 const COMPARISON_KEYS: [&str; 3] = ["mode", "ignore_case", "tolerance"];
 const TOLERANCES: std::ops::RangeInclusive<f64> = 0.0..=1e9;
@@ -24,6 +26,14 @@ const PROTOCOLS: [(&str, Protocol); 3] = [
     ("testlib", Protocol::Testlib),
     ("kattis", Protocol::Kattis),
     ("cms", Protocol::Cms),
+];
+
+const UNITS: [(&str, ScoreUnit); 5] = [
+    ("auto", ScoreUnit::Auto),
+    ("points", ScoreUnit::Points),
+    ("share", ScoreUnit::Share),
+    ("percent", ScoreUnit::Percent),
+    ("ignored", ScoreUnit::Ignored),
 ];
 
 /// What `mode` names.
@@ -44,6 +54,10 @@ pub struct CheckSettings {
     protocol: Option<Protocol>,
     interactive: bool,
     flags: Vec<String>,
+    flags_for: Vec<(String, Vec<String>)>,
+    score: ScoreUnit,
+    time: Option<Duration>,
+    then: Option<PathBuf>,
 }
 
 impl CheckSettings {
@@ -57,6 +71,16 @@ impl CheckSettings {
     }
 
     pub fn check(&self) -> Check {
+        self.check_with(&self.flags)
+    }
+
+    pub fn local_checks(&self) -> Vec<(String, Check)> {
+        let all = self.flags_for.iter();
+        all.map(|(place, flags)| (place.clone(), self.check_with(flags)))
+            .collect()
+    }
+
+    fn check_with(&self, flags: &[String]) -> Check {
         if let Some((path, protocol)) = self.program.clone().zip(self.protocol) {
             let takes_flags = protocol == Protocol::Kattis;
             return Check::Program(Checker {
@@ -64,14 +88,17 @@ impl CheckSettings {
                 protocol,
                 interactive: self.interactive,
                 flags: if takes_flags {
-                    self.flags.clone()
+                    flags.to_vec()
                 } else {
                     Vec::new()
                 },
+                score: self.score,
+                time: self.time.unwrap_or(Checker::DEFAULT_TIME),
+                then: self.then.clone().map(|path| Program { path }),
             });
         }
         Check::Compare(match self.rule() {
-            Rule::Kattis => Comparison::from_kattis_flags(&self.flags).unwrap_or_default(),
+            Rule::Kattis => Comparison::from_kattis_flags(flags).unwrap_or_default(),
             Rule::Own(mode) => Comparison {
                 mode,
                 ignore_case: self.ignore_case,
@@ -99,6 +126,8 @@ impl CheckSettings {
         // Flags are written for one reader, and mean nothing to its replacement.
         if has("program") || had_program != has_program {
             self.flags.clear();
+            self.flags_for.clear();
+            self.then = None;
         }
         if !has_program {
             self.program = None;
@@ -127,6 +156,15 @@ impl CheckSettings {
             "protocol" => self.protocol = Some(value.choice("protocol", &PROTOCOLS)?),
             "interactive" => self.interactive = value.boolean()?,
             "flags" => self.flags = value.words()?,
+            "flags_for" => {
+                let place = |entry: Value<'_>| {
+                    Some((entry.key().trim_end_matches('/').to_owned(), entry.words()?))
+                };
+                self.flags_for = value.table()?.values().filter_map(place).collect();
+            }
+            "score" => self.score = value.choice("unit", &UNITS)?,
+            "time" => self.time = Some(value.quantity(parse_time)?),
+            "then" => self.then = Some(value.existing_path()?),
             _ => {}
         }
         Some(())
@@ -155,13 +193,22 @@ impl CheckSettings {
                 "the cms protocol cannot be interactive",
                 r#"use protocol = "testlib" or "kattis""#,
             ),
-            Some(Protocol::Testlib | Protocol::Cms) if !self.flags.is_empty() => blame(
-                &["flags"],
+            Some(Protocol::Testlib | Protocol::Cms) if self.has_flags() => blame(
+                &["flags", "flags_for"],
                 "only a program of the kattis protocol takes `flags`",
                 "remove them",
             ),
+            Some(protocol) if protocol != Protocol::Testlib || !self.interactive => blame(
+                &["then"],
+                "`then` follows only an interactor of the testlib protocol",
+                "remove it",
+            ),
             Some(_) => {}
         }
+    }
+
+    fn has_flags(&self) -> bool {
+        !self.flags.is_empty() || !self.flags_for.is_empty()
     }
 
     fn check_comparison_keys(&self, table: Table<'_>, is_final: bool) {
@@ -170,10 +217,15 @@ impl CheckSettings {
             let key = value.key();
             let is_off = value.raw().as_bool() == Some(false);
             match key {
-                "protocol" | "interactive" if is_final && !is_off => value.reject_key(
-                    format!("`{key}` needs a `program`"),
-                    r#"add one, such as program = "checker.cpp""#,
+                "time" if is_final => value.reject_key(
+                    "`time` under [check] limits a checker, and there is none",
+                    "a submission's `time` belongs under [limits]",
                 ),
+                "protocol" | "interactive" | "score" | "then" if is_final && !is_off => value
+                    .reject_key(
+                        format!("`{key}` needs a `program`"),
+                        r#"add one, such as program = "checker.cpp""#,
+                    ),
                 "ignore_case" | "tolerance" if is_kattis => value.reject_key(
                     format!(r#"`{key}` does not go with mode = "kattis""#),
                     "say it with `flags`, or set another mode",
@@ -182,18 +234,24 @@ impl CheckSettings {
                     r#"`tolerance` does not go with mode = "exact" or "unordered""#,
                     r#"set mode = "lines" or "tokens", or remove it"#,
                 ),
-                "flags" if is_kattis => {
-                    if let Err(why) = Comparison::from_kattis_flags(&self.flags) {
-                        value.reject("wrong value for `flags`", why);
-                    }
+                "flags" if is_kattis => reject_unknown(value, [&self.flags]),
+                "flags_for" if is_kattis => {
+                    reject_unknown(value, self.flags_for.iter().map(|(_, flags)| flags))
                 }
-                "flags" if !self.flags.is_empty() => value.reject_key(
+                "flags" | "flags_for" if self.has_flags() => value.reject_key(
                     "nothing reads these `flags`",
                     r#"they go with mode = "kattis", or a program of the kattis protocol"#,
                 ),
                 _ => {}
             }
         }
+    }
+}
+
+fn reject_unknown<'a>(value: Value<'_>, lists: impl IntoIterator<Item = &'a Vec<String>>) {
+    let mut lists = lists.into_iter();
+    if let Some(why) = lists.find_map(|flags| Comparison::from_kattis_flags(flags).err()) {
+        value.reject(format!("wrong value for `{}`", value.key()), why);
     }
 }
 

@@ -46,6 +46,7 @@ impl Defaults {
             files: Vec::new(),
             limits: vec![self.limits.clone()],
             check: self.check.check(),
+            local_checks: Vec::new(),
             input: InputRules::default(),
             groups: vec![Group::unnamed(Group::DEFAULT_POINTS)],
             cases: Vec::new(),

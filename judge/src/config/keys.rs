@@ -51,6 +51,10 @@ pub const CHECK: Keys = Keys {
         "protocol",
         "interactive",
         "flags",
+        "flags_for",
+        "score",
+        "time",
+        "then",
     ],
 };
 
@@ -61,7 +65,19 @@ pub const TOLERANCE: Keys = Keys {
 
 pub const INPUT: Keys = Keys {
     place: "under [input] in problem.toml",
-    names: &["raw", "format", "validator", "generator"],
+    names: &[
+        "raw",
+        "format",
+        "validator",
+        "generator",
+        "file",
+        "output_file",
+    ],
+};
+
+pub const VALIDATOR: Keys = Keys {
+    place: "in `validator = { ... }` under [input]",
+    names: &["program", "protocol", "flags"],
 };
 
 pub const GROUP: Keys = Keys {

@@ -8,7 +8,7 @@ use super::value::{Table, Value};
 use super::wording::quoted;
 use super::{Defaults, groups, keys, languages, limits};
 use crate::model::{
-    Diagnostic, Expectation, InputRules, Language, Location, Problem, Program, Verdict,
+    Diagnostic, Expectation, InputRules, Language, Location, Problem, Program, Validator, Verdict,
 };
 
 pub const SPEC_FILE: &str = "problem.toml";
@@ -50,6 +50,7 @@ impl Spec {
         Document::open(root, &file).read(&keys::PROBLEM, mistakes, |top| {
             let known = &defaults.languages;
             let (groups, group_names) = groups::read(top);
+            let check = defaults.check.of_problem(top);
             let problem = Problem {
                 title: top.read("title", Value::string),
                 source: top.read("source", Value::string),
@@ -57,7 +58,8 @@ impl Spec {
                 include: top.get("include").map(files).unwrap_or_default(),
                 files: top.get("files").map(files).unwrap_or_default(),
                 limits: vec![limits::read(top, known), defaults.limits.clone()],
-                check: defaults.check.of_problem(top).check(),
+                check: check.check(),
+                local_checks: check.local_checks(),
                 input: top.read("input", input).unwrap_or_default(),
                 groups,
                 ..defaults.problem(id)
@@ -103,13 +105,51 @@ fn files(value: Value<'_>) -> Vec<PathBuf> {
 
 fn input(value: Value<'_>) -> Option<InputRules> {
     let table = value.table_of(&keys::INPUT)?;
-    let program = |value: Value<'_>| value.existing_path().map(|path| Program { path });
     Some(InputRules {
         raw: table.read("raw", Value::boolean).unwrap_or(false),
         format: table.read("format", located_text),
-        validator: table.read("validator", program),
+        validators: (table.get("validator").map(|all| all.list(validator))).unwrap_or_default(),
         generator: table.read("generator", program),
+        file: table.read("file", file_name),
+        output_file: table.read("output_file", file_name),
     })
+}
+
+fn program(value: Value<'_>) -> Option<Program> {
+    value.existing_path().map(|path| Program { path })
+}
+
+fn validator(value: Value<'_>) -> Option<Validator> {
+    if !value.raw().is_table() {
+        return Some(Validator {
+            program: program(value)?,
+            flags: Vec::new(),
+            valid_status: 0,
+        });
+    }
+    let table = value.table_of(&keys::VALIDATOR)?;
+    if table.get("program").is_none() {
+        value.reject("this validator has no `program`", "name its source");
+    }
+    let status =
+        |protocol: Value<'_>| protocol.choice("protocol", &[("testlib", 0), ("kattis", 42)]);
+    Some(Validator {
+        flags: table.read("flags", Value::words).unwrap_or_default(),
+        valid_status: table.read("protocol", status).unwrap_or(0),
+        program: table.read("program", program)?,
+    })
+}
+
+fn file_name(value: Value<'_>) -> Option<String> {
+    let name = value.string()?;
+    if Path::new(&name)
+        .file_name()
+        .is_none_or(|plain| plain != &*name)
+    {
+        let message = format!("{} is not the name of a file", quoted(&name));
+        value.reject(message, r#"give one without a folder, such as "input.txt""#);
+    }
+    Some(name)
 }
 
 /// The span covers exactly the text, unless escapes make it differ from what is written.

@@ -100,8 +100,10 @@ fn a_problem_of_version_1_is_read_in_full() {
     assert!(
         problem
             .input
-            .validator
+            .validators
+            .first()
             .unwrap()
+            .program
             .path
             .ends_with("validate.rs")
     );

@@ -23,6 +23,8 @@ pub struct Contestant<'p> {
     pub built: Arc<Built>,
     pub limits: Limits,
     pub checker: Option<Arc<Built>>,
+    /// The checker that follows an interactor.
+    pub then: Option<Arc<Built>>,
     pub(super) request: Request,
 }
 
@@ -48,6 +50,7 @@ impl<'p> Contestant<'p> {
             built: Arc::clone(&self.built),
             limits,
             checker: self.checker.clone(),
+            then: self.then.clone(),
             request,
         }
     }
@@ -60,23 +63,10 @@ impl Slot<'_> {
         sources: &Sources,
     ) -> Result<Contestant<'p>, build::Error> {
         let built = self.build(sources)?;
-        let checker = match &problem.check {
-            Check::Compare(_) => None,
-            Check::Program(checker) => {
-                let role = if checker.interactive {
-                    "interactor"
-                } else {
-                    "checker"
-                };
-                Some(
-                    self.build_tool(&checker.program, role)
-                        .map_err(|error| match error {
-                            Error::Interrupted => build::Error::Interrupted,
-                            other => build::Error::Failed(other.to_string()),
-                        })?,
-                )
-            }
-        };
+        let [checker, then] = self.build_examiners(problem).map_err(|error| match error {
+            Error::Interrupted => build::Error::Interrupted,
+            other => build::Error::Failed(other.to_string()),
+        })?;
         let limits = problem.limits_for(&built.language, &self.engine.overrides);
         let mut request = built.request(limits);
         request
@@ -88,6 +78,7 @@ impl Slot<'_> {
             built,
             limits,
             checker,
+            then,
             request,
         })
     }
@@ -143,7 +134,7 @@ impl Slot<'_> {
         let problem = contestant.problem;
         let performance = sandbox::surviving(|| {
             if let (Check::Program(checker), Some(interactor)) =
-                (&problem.check, &contestant.checker)
+                (problem.check_for(case), &contestant.checker)
                 && checker.interactive
             {
                 return self.interact(contestant, case, checker, interactor);
@@ -153,9 +144,7 @@ impl Slot<'_> {
             let answer = case.answer.as_deref();
             let mut output = Capture::new(answer, &std::env::temp_dir())
                 .map_err(naming(answer.unwrap_or(&case.input)))?;
-            let finished = self
-                .runner
-                .run(&contestant.request, stdin.as_fd(), &mut output)?;
+            let finished = self.run_on(contestant, case, stdin.as_fd(), &mut output)?;
             Ok(Performance {
                 finished,
                 output,
@@ -194,7 +183,7 @@ impl Slot<'_> {
             |error: io::Error| Error::Failed(format!("cannot compare the output: {error}"));
         let ruling = match (
             ruling.or_else(|| classify::failure(&finished, built, request)),
-            &problem.check,
+            problem.check_for(case),
         ) {
             (Some(ruling), _) => ruling,
             (None, Check::Compare(rules)) => {
@@ -220,6 +209,8 @@ impl Slot<'_> {
                 mismatch: ruling.mismatch,
                 stderr: Excerpt::tail(&stderr, finished.stderr.bytes - removed, STDERR_LINES),
                 dialogue,
+                staff_message: ruling.staff_message,
+                checker_hung: ruling.checker_hung,
                 output_digest: digest.finalize().to_hex()[..16].to_owned(),
             }));
         }

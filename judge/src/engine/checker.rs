@@ -3,32 +3,45 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::fd::AsFd;
-use std::time::Duration;
+use std::sync::Arc;
 
 use super::case::naming;
 use super::classify::{self, Ruling};
+use super::files::link_data;
 use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Report};
 use super::{Contestant, Error, Slot, input};
 use crate::build::Built;
 use crate::compare::Capture;
 use crate::model::units::{GIB, MIB};
-use crate::model::{Case, Checker, Limits, Protocol, Verdict};
-use crate::sandbox::{self, Finished, Request, Workspace};
+use crate::model::{Case, Check, Checker, Limits, Problem, Protocol, Verdict};
+use crate::sandbox::{self, Finished, Limit, Request, Workspace};
 
 pub const MEMORY: u64 = GIB;
-const TIME: Duration = Duration::from_secs(10);
 
 /// A checker or an interactor, with the case's files laid out for it.
 pub(super) struct Examiner<'a> {
     built: &'a Built,
     checker: &'a Checker,
     pub request: Request,
-    workspace: Workspace,
+    pub workspace: Workspace,
     /// The points that the case is worth.
     worth: f64,
 }
 
 impl Slot<'_> {
+    /// The problem's checker or interactor, and the checker that follows an interactor.
+    pub fn build_examiners(&mut self, problem: &Problem) -> Result<[Option<Arc<Built>>; 2], Error> {
+        let Check::Program(checker) = &problem.check else {
+            return Ok([None, None]);
+        };
+        let first = self.build_tool(&checker.program, role(checker))?;
+        let then = checker
+            .then
+            .as_ref()
+            .map(|then| self.build_tool(then, "checker"));
+        Ok([Some(first), then.transpose()?])
+    }
+
     pub(super) fn check(
         &mut self,
         contestant: &Contestant<'_>,
@@ -36,9 +49,11 @@ impl Slot<'_> {
         checker: &Checker,
         output: &Capture,
     ) -> Result<Ruling, Error> {
-        let built = contestant
-            .checker
-            .as_deref()
+        let checker = &Checker {
+            interactive: false,
+            ..checker.clone()
+        };
+        let built = (contestant.then.as_deref().or(contestant.checker.as_deref()))
             .ok_or(Error::Failed("the checker was not built".to_owned()))?;
         let _pass = self.engine.gate.enter(MEMORY);
         let ruling = sandbox::surviving(|| {
@@ -87,9 +102,7 @@ impl Slot<'_> {
         }
         fs::create_dir(workspace.path().join(FEEDBACK))?;
 
-        let time = TIME
-            .mul_f64(self.engine.overrides.time_factor)
-            .max(contestant.limits.time);
+        let time = checker.time.mul_f64(self.engine.overrides.time_factor);
         // An interactor outlasts the submission, so that it is never the one cut off for waiting.
         let wall = if checker.interactive {
             contestant.request.limits.wall + time / 2
@@ -110,13 +123,7 @@ impl Slot<'_> {
         request
             .readable
             .extend(self.engine.sandbox.expose(problem.files.iter().cloned()));
-        for file in &problem.files {
-            // The protocol's own files win over data files of the same name.
-            let _ = std::os::unix::fs::symlink(
-                file,
-                workspace.path().join(file.file_name().unwrap_or_default()),
-            );
-        }
+        link_data(problem, &workspace);
         request.workspace = Some(workspace.path().into());
         request.disk += bytes;
         Ok(Examiner {
@@ -129,28 +136,39 @@ impl Slot<'_> {
     }
 }
 
+fn role(checker: &Checker) -> &'static str {
+    if checker.interactive {
+        "interactor"
+    } else {
+        "checker"
+    }
+}
+
 impl Examiner<'_> {
     /// Whatever is not an answer in its protocol is a judge error.
     pub fn ruling(&self, finished: &Finished, stdout: &[u8]) -> Ruling {
         let report = Report {
+            checker: self.checker,
             finished,
             stdout,
             workspace: &self.workspace,
             worth: self.worth,
         };
-        let failure =
-            || classify::failure(finished, self.built, &self.request).map(|ruling| ruling.message);
-        let read = match finished.outcome.exceeded {
-            Some(_) => Err(failure().unwrap_or_default()),
-            None => report.read(self.checker.protocol),
+        let exceeded = finished.outcome.exceeded;
+        let read = match classify::failure(finished, self.built, &self.request) {
+            Some(failure) if exceeded.is_some() => Err(failure.message),
+            _ => report.read(),
         };
-        let role = if self.checker.interactive {
-            "interactor"
-        } else {
-            "checker"
+        let failed = |why| {
+            Ruling::new(
+                Verdict::JudgeError,
+                format!("the {} failed: {why}", role(self.checker)),
+            )
         };
-        read.unwrap_or_else(|why| {
-            Ruling::new(Verdict::JudgeError, format!("the {role} failed: {why}"))
-        })
+        Ruling {
+            staff_message: report.staff_message(),
+            checker_hung: matches!(exceeded, Some(Limit::Cpu | Limit::Wall)),
+            ..read.unwrap_or_else(failed)
+        }
     }
 }

@@ -12,6 +12,8 @@ pub struct Ruling {
     pub credit: f64,
     pub message: String,
     pub mismatch: Option<Mismatch>,
+    pub staff_message: String,
+    pub checker_hung: bool,
 }
 
 impl Ruling {
@@ -26,6 +28,8 @@ impl Ruling {
             credit,
             message: message.into(),
             mismatch: None,
+            staff_message: String::new(),
+            checker_hung: false,
         }
     }
 

@@ -1,18 +1,22 @@
 //! Judges a dialogue between a submission and a problem's interactor.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
 use super::case::Performance;
+use super::checker::Examiner;
 use super::classify::{self, Ruling};
+use super::protocol::{OUTPUT, lets_finish};
 use super::{Contestant, Slot};
 use crate::build::Built;
 use crate::compare::Capture;
-use crate::model::{Case, Checker, Excerpt, Limits, Protocol, Verdict};
-use crate::sandbox::{self, Dialogue, Exit, Limit, Side};
+use crate::model::{Case, Checker, Excerpt, Limits, Verdict};
+use crate::sandbox::{self, Dialogue, Limit, Side};
 
 const LINES_SHOWN: usize = 12;
 
 impl Slot<'_> {
+    /// Where a checker follows and has the last word, there is no ruling yet, and the output is the
+    /// file that the interactor wrote.
     pub(super) fn interact(
         &mut self,
         contestant: &Contestant<'_>,
@@ -20,80 +24,68 @@ impl Slot<'_> {
         checker: &Checker,
         interactor: &Built,
     ) -> Result<Performance, sandbox::Error> {
-        let examiner = self.examiner(contestant, case, checker, interactor, &mut io::empty())?;
-        let accepts = Exit::Status(if checker.protocol == Protocol::Kattis {
-            42
-        } else {
-            0
-        });
-        let dialogue = sandbox::converse(
-            (&mut self.runner, &contestant.request),
-            (&mut self.helper, &examiner.request),
-            accepts,
-        )?;
-
-        // Time that the interactor spent thinking is not the submission's.
-        let (outcome, thought) = (
-            &dialogue.submission.outcome,
-            dialogue.interactor.outcome.usage.cpu,
-        );
-        let is_within_limits = dialogue.interactor.outcome.exceeded.is_none();
-        let extended = contestant.limits.wall + examiner.request.limits.time;
-        let is_first_try =
-            contestant.limits.wall < examiner.request.limits.time + contestant.limits.time;
-        if outcome.exceeded == Some(Limit::Wall)
-            && thought > contestant.limits.wall / 4
-            && is_within_limits
-            && is_first_try
-        {
-            drop(examiner);
-            return self.interact(
-                &contestant.limited(Limits {
-                    wall: extended + contestant.limits.time,
-                    ..contestant.limits
-                }),
-                case,
-                checker,
-                interactor,
-            );
+        let mut converse = |contestant: &Contestant<'_>| {
+            let examiner =
+                self.examiner(contestant, case, checker, interactor, &mut io::empty())?;
+            let dialogue = sandbox::converse(
+                (&mut self.runner, &contestant.request),
+                (&mut self.helper, &examiner.request),
+                |exit| lets_finish(checker.protocol, exit),
+            )?;
+            Ok::<_, sandbox::Error>((examiner, dialogue))
+        };
+        let (mut examiner, mut dialogue) = converse(contestant)?;
+        if was_kept_waiting(&dialogue) {
+            let wall = contestant.limits.wall + examiner.request.limits.time;
+            (examiner, dialogue) = converse(&contestant.limited(Limits {
+                wall,
+                ..contestant.limits
+            }))?;
         }
 
         let own = classify::failure(&dialogue.submission, &contestant.built, &contestant.request);
-        let ruling = decide(&dialogue, own, examiner.ruling(&dialogue.interactor, &[]));
-        let mut output = Capture::new(None, &std::env::temp_dir())?;
-        let said = dialogue
-            .end
-            .iter()
-            .filter(|(side, _)| *side == Side::Submission);
-        output.write_all(&said.map(|(_, byte)| *byte).collect::<Vec<u8>>())?;
+        let was_stopped = !lets_finish(checker.protocol, dialogue.interactor.outcome.exit);
+        let ruling = decide(
+            &dialogue,
+            own,
+            examiner.ruling(&dialogue.interactor, &[]),
+            was_stopped,
+        );
+        let is_checked = checker.then.is_some() && ruling.verdict == Verdict::Accepted;
         Ok(Performance {
+            output: output(&dialogue, is_checked.then_some(&examiner))?,
             dialogue: transcript(&dialogue),
             finished: dialogue.submission,
-            output,
-            ruling: Some(ruling),
+            ruling: (!is_checked).then_some(ruling),
         })
     }
 }
 
+/// Whether the submission reached its wall limit while a sound interactor was busy. That time is
+/// not the submission's, so it gets one more run with all of the interactor's time on top.
+fn was_kept_waiting(dialogue: &Dialogue) -> bool {
+    let (own, other) = (&dialogue.submission.outcome, &dialogue.interactor.outcome);
+    own.exceeded == Some(Limit::Wall)
+        && other.exceeded.is_none()
+        && other.usage.cpu > own.usage.wall / 5
+}
+
 /// The side that went wrong first decides, since the other then often goes wrong because of it.
-fn decide(dialogue: &Dialogue, own: Option<Ruling>, interactors: Ruling) -> Ruling {
+fn decide(
+    dialogue: &Dialogue,
+    own: Option<Ruling>,
+    interactors: Ruling,
+    was_stopped: bool,
+) -> Ruling {
     let Some(mut own) = own else {
         return interactors;
     };
     let exceeded = dialogue.submission.outcome.exceeded;
     let was_waiting = exceeded == Some(Limit::Wall);
-    let interactor_decides = match (interactors.verdict, dialogue.first_to_end) {
-        (Verdict::Accepted, _) => false,
-        // A run may pass its CPU limit by a little before it is stopped.
-        (Verdict::WrongAnswer, Side::Interactor) => {
-            exceeded != Some(Limit::Cpu) || interactors.credit == 0.0
-        }
-        (_, Side::Interactor) => true,
-        (verdict, Side::Submission) => {
-            was_waiting
-                && verdict == Verdict::JudgeError
-                && dialogue.interactor.outcome.exceeded.is_some()
-        }
+    let interactor_decides = match dialogue.first_to_end {
+        // Points count only if the submission then ends well, or if we ended it.
+        Side::Interactor => interactors.credit == 0.0 || (was_stopped && exceeded.is_none()),
+        Side::Submission => was_waiting && interactors.checker_hung,
     };
     if interactor_decides {
         return interactors;
@@ -102,6 +94,23 @@ fn decide(dialogue: &Dialogue, own: Option<Ruling>, interactors: Ruling) -> Ruli
         own.message += "; flush the output after each message";
     }
     own
+}
+
+/// The file that `writer` left, or else the submission's last words.
+fn output(dialogue: &Dialogue, writer: Option<&Examiner<'_>>) -> io::Result<Capture> {
+    let mut output = Capture::new(None, &std::env::temp_dir())?;
+    if let Some(writer) = writer {
+        if let Some(file) = writer.workspace.open(OUTPUT) {
+            io::copy(&mut file.take(writer.request.disk), &mut output)?;
+        }
+    } else {
+        let said = dialogue
+            .end
+            .iter()
+            .filter(|(side, _)| *side == Side::Submission);
+        output.write_all(&said.map(|(_, byte)| *byte).collect::<Vec<u8>>())?;
+    }
+    Ok(output)
 }
 
 fn transcript(dialogue: &Dialogue) -> Excerpt {

@@ -6,6 +6,7 @@
 mod case;
 mod checker;
 mod classify;
+mod files;
 mod gate;
 mod input;
 mod interactive;

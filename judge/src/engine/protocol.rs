@@ -7,7 +7,7 @@ use std::path::Path;
 use super::classify::Ruling;
 use crate::model::text::{clipped, visible};
 use crate::model::units::rounded;
-use crate::model::{Checker, Protocol, Verdict};
+use crate::model::{Checker, Protocol, ScoreUnit, Verdict};
 use crate::sandbox::{Exit, Finished, Workspace};
 
 // The names in a checker's workspace.
@@ -17,6 +17,13 @@ pub const ANSWER: &str = "answer";
 pub const FEEDBACK: &str = "feedback/";
 
 const LONGEST_MESSAGE: usize = 300;
+/// What testlib adds to the status of a partial score when it is built with `-DTESTSYS`.
+const TESTSYS_BASE: i32 = 50;
+const CRASHES: [&str; 3] = [
+    "Traceback (most recent call last)",
+    "Exception in thread \"",
+    "\n    at ",
+];
 
 pub fn arguments(checker: &Checker, workspace: &Path) -> Vec<OsString> {
     let files = match checker.protocol {
@@ -31,8 +38,17 @@ pub fn arguments(checker: &Checker, workspace: &Path) -> Vec<OsString> {
         .collect()
 }
 
+/// Whether an interactor that ends in this way has nothing against the submission so far.
+pub fn lets_finish(protocol: Protocol, exit: Exit) -> bool {
+    matches!(
+        (protocol, exit),
+        (Protocol::Kattis, Exit::Status(42)) | (Protocol::Testlib, Exit::Status(0 | 7))
+    )
+}
+
 /// All that a checker left behind.
 pub struct Report<'a> {
+    pub checker: &'a Checker,
     pub finished: &'a Finished,
     pub stdout: &'a [u8],
     pub workspace: &'a Workspace,
@@ -42,70 +58,102 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     /// The error says how the checker broke its protocol.
-    pub fn read(&self, protocol: Protocol) -> Result<Ruling, String> {
-        let stderr = one_line(&self.finished.stderr.head);
-        let exit = self.finished.outcome.exit;
-        let broken = || joined(&exit.to_string(), &stderr);
-        match (protocol, exit) {
-            (Protocol::Testlib, Exit::Status(status)) => {
-                self.testlib(status, &stderr).ok_or_else(broken)?
-            }
+    pub fn read(&self) -> Result<Ruling, String> {
+        let Finished { outcome, stderr } = self.finished;
+        // A stack trace names its cause last.
+        let broken = || joined(&outcome.exit.to_string(), &last_words(&stderr.tail));
+        match (self.checker.protocol, outcome.exit) {
+            (Protocol::Testlib, Exit::Status(status)) => self.testlib(status).ok_or_else(broken)?,
             (Protocol::Kattis, Exit::Status(status @ (42 | 43))) => self.kattis(status == 42),
             (Protocol::Kattis, Exit::Status(_)) => {
                 Err(format!("it must exit with 42 or 43, but {}", broken()))
             }
-            (Protocol::Cms, Exit::Status(0)) => scored(number(&one_line(self.stdout))?, &stderr),
+            (Protocol::Cms, Exit::Status(0)) => {
+                // These three stand for stock phrases, which the verdict says anyway.
+                let stock = ["translate:success", "translate:wrong", "translate:partial"];
+                let message = one_line(first_line(&stderr.head));
+                let message = if stock.contains(&&*message) {
+                    ""
+                } else {
+                    &message
+                };
+                scored(number(&one_line(first_line(self.stdout)))?, message)
+            }
             _ => Err(broken()),
         }
     }
 
-    fn testlib(&self, status: i32, stderr: &str) -> Option<Result<Ruling, String>> {
-        // Its status is the percentage, which may look like any other status.
-        if let Some((percent, message)) = stderr
-            .strip_prefix("partially correct (")
-            .and_then(|rest| rest.split_once(')'))
+    pub fn staff_message(&self) -> String {
+        self.feedback("judgemessage.txt").unwrap_or_default()
+    }
+
+    fn testlib(&self, status: i32) -> Option<Result<Ruling, String>> {
+        let stderr = &self.finished.stderr;
+        // Its verdict comes last, after whatever else it printed.
+        let after = |opening: &str| {
+            let mut lines = stderr.tail.rsplit(|byte| *byte == b'\n');
+            lines
+                .find_map(|line| line.strip_prefix(opening.as_bytes()))
+                .map(one_line)
+        };
+        // Its status is then the percentage, which may look like any other status.
+        if let Some(rest) = after("partially correct (")
+            && let Some((percent, message)) = rest.split_once(')')
+            && let Ok(percent) = percent.parse::<u8>()
+            && [0, TESTSYS_BASE].contains(&(status - i32::from(percent)))
         {
-            return Some(
-                number(percent).and_then(|percent| scored(percent / 100.0, message.trim())),
-            );
+            return Some(scored(f64::from(percent) / 100.0, message.trim()));
         }
+        let whole = || one_line(&stderr.head);
         Some(match status {
-            0 => scored(1.0, stderr),
+            0 => scored(1.0, &whole()),
+            // Python, Java and Node exit with 1 when they crash.
+            1 if CRASHES.iter().any(|words| stderr.contains(words)) => return None,
             // Wrong answer, wrong format, more output than expected, less than expected.
-            1 | 2 | 4 | 8 => scored(0.0, stderr.strip_prefix("wrong answer ").unwrap_or(stderr)),
+            1 | 2 | 4 | 8 => scored(0.0, &after("wrong answer ").unwrap_or_else(whole)),
             7 => {
-                let rest = stderr.strip_prefix("points ")?;
-                let (points, message) = rest.split_once(' ').unwrap_or((rest, ""));
-                number(points).and_then(|points| {
-                    scored(
-                        if points > 1.0 {
-                            points / self.worth
-                        } else {
-                            points
-                        },
-                        message,
-                    )
-                })
+                let rest = after("points ")?;
+                let (points, message) = rest.split_once(' ').unwrap_or((&rest, ""));
+                self.share(points).and_then(|share| scored(share, message))
             }
             _ => return None,
         })
     }
 
     fn kattis(&self, is_accepted: bool) -> Result<Ruling, String> {
-        let message = joined(
-            &self.feedback("teammessage.txt").unwrap_or_default(),
-            &self.feedback("judgemessage.txt").unwrap_or_default(),
-        );
         let credit = match (
             self.feedback("score_multiplier.txt"),
             self.feedback("score.txt"),
         ) {
             _ if !is_accepted => 0.0,
-            (Some(multiplier), _) => number(&multiplier)?,
-            (None, Some(score)) if self.worth > 0.0 => number(&score)? / self.worth,
-            (None, _) => 1.0,
+            (Some(_), Some(_)) => {
+                return Err("it wrote both score.txt and score_multiplier.txt".to_owned());
+            }
+            (Some(multiplier), None) if self.checker.score != ScoreUnit::Ignored => {
+                number(&multiplier)?
+            }
+            (None, Some(score)) => self.share(&score)?,
+            _ => 1.0,
         };
-        scored(credit, &message)
+        scored(
+            credit,
+            &self.feedback("teammessage.txt").unwrap_or_default(),
+        )
+    }
+
+    /// The share of the case's worth that `score` stands for.
+    fn share(&self, score: &str) -> Result<f64, String> {
+        let is_testlib = self.checker.protocol == Protocol::Testlib;
+        Ok(match (self.checker.score, number(score)) {
+            (ScoreUnit::Ignored, _) => 1.0,
+            (_, Err(why)) => return Err(why),
+            (ScoreUnit::Share, Ok(share)) => share,
+            (ScoreUnit::Auto, Ok(share)) if is_testlib && share <= 1.0 => share,
+            (ScoreUnit::Percent, Ok(percent)) => percent / 100.0,
+            // A case that is worth nothing has no points to lose.
+            (_, Ok(0.0..)) if self.worth == 0.0 => 1.0,
+            (_, Ok(points)) => points / self.worth,
+        })
     }
 
     fn feedback(&self, name: &str) -> Option<String> {
@@ -120,7 +168,8 @@ impl Report<'_> {
 }
 
 fn scored(credit: f64, message: &str) -> Result<Ruling, String> {
-    let rounding = 1e-9;
+    // Checkers print their scores with as few as six digits.
+    let rounding = 1e-5;
     if !(0.0..=1.0 + rounding).contains(&credit) {
         return Err(format!(
             "it gave {} times what the case is worth",
@@ -144,9 +193,21 @@ fn scored(credit: f64, message: &str) -> Result<Ruling, String> {
 }
 
 fn number(text: &str) -> Result<f64, String> {
-    text.trim()
+    let number = text
+        .trim()
         .parse()
-        .map_err(|_| format!("its score `{text}` is not a number"))
+        .ok()
+        .filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| format!("its score `{text}` is not a number"))
+}
+
+fn first_line(text: &[u8]) -> &[u8] {
+    let mut lines = text.trim_ascii_start().split(|byte| *byte == b'\n');
+    lines.next().unwrap_or_default()
+}
+
+fn last_words(text: &[u8]) -> String {
+    one_line(&text[text.len().saturating_sub(LONGEST_MESSAGE)..])
 }
 
 fn one_line(text: &[u8]) -> String {

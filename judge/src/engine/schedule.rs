@@ -61,6 +61,8 @@ struct Open<'p> {
     unfinished: usize,
     /// The cases whose failure may skip later ones.
     failed: Vec<usize>,
+    /// The checker hung on a case, and could take as long on each later one.
+    hung: bool,
 }
 
 enum Work<'p> {
@@ -123,10 +125,11 @@ impl<'p> Schedule<'_, 'p> {
             {
                 let case = open.next_case;
                 open.next_case += 1;
-                let is_skipped = open
-                    .failed
-                    .iter()
-                    .any(|failed| open.contestant.problem.failure_skips(*failed, case));
+                let is_skipped = open.hung
+                    || open
+                        .failed
+                        .iter()
+                        .any(|failed| open.contestant.problem.failure_skips(*failed, case));
                 return Some(Work::Case {
                     task,
                     case,
@@ -178,6 +181,7 @@ impl<'p> Schedule<'_, 'p> {
                     next_case: 0,
                     unfinished: cases,
                     failed: Vec::new(),
+                    hung: false,
                 };
                 state.open.insert(index, open);
                 return None;
@@ -217,6 +221,7 @@ impl<'p> Schedule<'_, 'p> {
         {
             open.failed.push(case);
         }
+        open.hung |= result.as_ref().is_some_and(has_hung);
         open.results[case] = result;
         open.unfinished -= 1;
         if open.unfinished > 0 {
@@ -238,16 +243,17 @@ impl<'p> Schedule<'_, 'p> {
     /// failed is skipped all the same.
     fn conclude(&self, task: &Task<'_>, open: Open<'_>) -> Attempt {
         let problem = task.problem;
-        let (mut failed, mut is_whole) = (Vec::new(), true);
+        let (mut failed, mut hung, mut is_whole) = (Vec::new(), false, true);
         let cases = open
             .results
             .into_iter()
             .zip(&problem.cases)
             .enumerate()
             .map(|(index, (result, case))| {
-                if failed
-                    .iter()
-                    .any(|failed| problem.failure_skips(*failed, index))
+                if hung
+                    || failed
+                        .iter()
+                        .any(|failed| problem.failure_skips(*failed, index))
                 {
                     return CaseResult::without_run(
                         case,
@@ -255,6 +261,7 @@ impl<'p> Schedule<'_, 'p> {
                         "skipped after a failure",
                     );
                 }
+                hung = result.as_ref().is_some_and(has_hung);
                 is_whole &= result.is_some();
                 let result = result.unwrap_or_else(|| {
                     CaseResult::without_run(case, Verdict::Skipped, INTERRUPTED)
@@ -272,4 +279,11 @@ impl<'p> Schedule<'_, 'p> {
         }
         attempt
     }
+}
+
+fn has_hung(result: &CaseResult) -> bool {
+    result
+        .evidence
+        .as_ref()
+        .is_some_and(|evidence| evidence.checker_hung)
 }

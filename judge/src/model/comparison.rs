@@ -85,6 +85,8 @@ pub struct Mismatch {
     pub line: u64,
     /// In characters, counted from 1.
     pub column: u64,
+    /// The line of the answer that the output fails to match. `None` when none is missing.
+    pub answer_line: Option<u64>,
     /// Such as "expected `4`, found `5`".
     pub reason: String,
     pub answer: Window,

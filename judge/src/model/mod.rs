@@ -18,7 +18,8 @@ pub use language::{BINARY, Language};
 pub use limits::{LimitLayer, LimitOverrides, LimitSettings, Limits};
 pub use litter::is_litter;
 pub use problem::{
-    Case, Check, Checker, Group, InputRules, Problem, Program, Protocol, Scoring, Solution,
+    Case, Check, Checker, Group, InputRules, Problem, Program, Protocol, ScoreUnit, Scoring,
+    Solution, Validator,
 };
 pub use results::{
     Attempt, CaseResult, Evidence, Excerpt, GroupResult, Layer, Results, Student, Usage,

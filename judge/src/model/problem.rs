@@ -1,6 +1,7 @@
 //! A problem with everything resolved: its spec, its cases and its solutions. Paths are absolute.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::{Comparison, Expectation, LimitLayer, Location};
 
@@ -18,6 +19,8 @@ pub struct Problem {
     /// The problem's own limits, then the project's.
     pub limits: Vec<LimitLayer>,
     pub check: Check,
+    /// The check with other flags, for the case or the folder of cases of each name.
+    pub local_checks: Vec<(String, Check)>,
     pub input: InputRules,
     /// Never empty: a problem that declares none has one unnamed group.
     pub groups: Vec<Group>,
@@ -30,6 +33,17 @@ pub struct Problem {
 impl Problem {
     pub fn points(&self) -> f64 {
         self.groups.iter().map(|group| group.points).sum()
+    }
+
+    /// The innermost local check that covers `case`, or else the problem's own.
+    pub fn check_for(&self, case: &Case) -> &Check {
+        let covers = |place: &str| {
+            let rest = case.name.strip_prefix(place);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let local = self.local_checks.iter().filter(|(place, _)| covers(place));
+        let innermost = local.max_by_key(|(place, _)| place.len());
+        innermost.map_or(&self.check, |(_, check)| check)
     }
 
     pub fn reference(&self) -> Option<&Solution> {
@@ -95,6 +109,28 @@ pub struct Checker {
     pub interactive: bool,
     /// Further arguments for a program of the Kattis protocol.
     pub flags: Vec<String>,
+    pub score: ScoreUnit,
+    /// The CPU time that it may use on one case.
+    pub time: Duration,
+    /// A testlib checker that reads the file which a testlib interactor wrote.
+    pub then: Option<Program>,
+}
+
+impl Checker {
+    pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
+}
+
+/// What the number in testlib's `points N` or in Kattis's score.txt counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ScoreUnit {
+    /// Points, except that testlib's numbers up to 1 are shares.
+    #[default]
+    Auto,
+    Points,
+    Share,
+    Percent,
+    /// Nothing: an output that is not rejected earns full marks.
+    Ignored,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,8 +146,23 @@ pub struct InputRules {
     pub raw: bool,
     /// The declaration's text, and where that text stands in the spec.
     pub format: Option<(String, Location)>,
-    pub validator: Option<Program>,
+    /// An input is valid when all of them say so.
+    pub validators: Vec<Validator>,
     pub generator: Option<Program>,
+    /// The file in the working folder that holds the input, as stdin does.
+    pub file: Option<String>,
+    /// The file in the working folder that is judged in place of stdout.
+    pub output_file: Option<String>,
+}
+
+/// A program that reads an input on stdin.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Validator {
+    pub program: Program,
+    /// Its arguments.
+    pub flags: Vec<String>,
+    /// The exit status that means valid: 0, or 42 in the Kattis protocol.
+    pub valid_status: i32,
 }
 
 /// Anything that is built and run: a source file, a folder of sources, a Cargo project or an

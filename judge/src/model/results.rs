@@ -118,8 +118,22 @@ pub struct Evidence {
     /// The end of an interactive run's dialogue. The submission's lines open with `>`, and the
     /// interactor's with `<`.
     pub dialogue: Excerpt,
+    /// What a checker told the staff alone. No student may see it, even for a sample.
+    #[serde(default)]
+    pub staff_message: String,
+    /// The checker or the interactor ran out of time, so the attempt's later cases are skipped.
+    #[serde(default)]
+    pub checker_hung: bool,
     /// Equal for equal outputs, so that students who fail in the same way can be found.
     pub output_digest: String,
+}
+
+impl Evidence {
+    /// What the comparison or the checker found, beyond the case's message.
+    pub fn reason(&self) -> Option<&str> {
+        let compared = self.mismatch.as_ref().map(|mismatch| &*mismatch.reason);
+        compared.or(Some(&*self.staff_message).filter(|message| !message.is_empty()))
+    }
 }
 
 /// One end of a text.

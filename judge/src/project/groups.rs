@@ -47,6 +47,20 @@ pub fn check(
             mistakes.push(Diagnostic::new(message).at(location.clone()).help(help));
         }
     }
+    for (place, _) in problem
+        .local_checks
+        .iter()
+        .filter(|_| needs == Needs::Cases)
+    {
+        let mut names = problem.cases.iter().map(|case| &case.name);
+        if !names.any(|name| name == place || folders(name).any(|folder| folder == place)) {
+            let message = format!(
+                "`flags_for` names {}, where there is no case",
+                folder.show(place)
+            );
+            mistakes.push(Diagnostic::new(message).help("name a case or a folder of cases"));
+        }
+    }
     // One mend serves a whole folder, so its first case speaks for the rest.
     let mut seen = BTreeSet::new();
     for case in outside().filter(|case| seen.insert(folders(&case.name).next())) {

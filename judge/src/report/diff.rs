@@ -77,7 +77,11 @@ fn first_change(mismatch: &Mismatch) -> (Range<usize>, Range<usize>) {
     let Mismatch { answer, output, .. } = mismatch;
     let accepted = mismatch.line.saturating_sub(output.first_line) as usize;
     let new_start = accepted.min(output.lines.len());
-    let old_start = accepted_in_answer(answer, output, new_start);
+    let Some(answer_line) = mismatch.answer_line else {
+        return (0..0, new_start..output.lines.len().min(new_start + 1));
+    };
+    let old_start =
+        (answer_line.saturating_sub(answer.first_line) as usize).min(answer.lines.len());
     let (old, new) = (&answer.lines[old_start..], &output.lines[new_start..]);
 
     // Where the accepted lines already differ, a difference in later ones proves nothing.
@@ -112,31 +116,6 @@ fn first_change(mismatch: &Mismatch) -> (Range<usize>, Range<usize>) {
         added = added.min(removed.max(1));
     }
     (old_start..old_start + removed, new_start..new_start + added)
-}
-
-/// How many lines of the answer's window come before the difference, when `accepted` lines of the
-/// output's do. The two differ where spacing or order is free.
-fn accepted_in_answer(answer: &Window, output: &Window, accepted: usize) -> usize {
-    let most = CONTEXT.min(answer.lines.len());
-    if answer.first_line > 1 {
-        return most;
-    }
-    if output.first_line > 1 {
-        return 0;
-    }
-    // Both windows open their texts, so the words that were accepted can be counted off.
-    let words = |lines: &[String]| {
-        lines
-            .iter()
-            .flat_map(|line| line.split_whitespace())
-            .count()
-    };
-    let matched = words(&output.lines[..accepted]);
-    if accepted <= most && words(&answer.lines[..accepted]) == matched {
-        return accepted;
-    }
-    let is_used_up = |count: &usize| words(&answer.lines[..*count]) <= matched;
-    (1..=most).take_while(is_used_up).count()
 }
 
 fn row(kind: Kind, window: &Window, index: usize, opposite: Option<&String>) -> Row {
@@ -186,6 +165,23 @@ mod tests {
 
     /// Such as `2,_ -a[b]^c`: both numbers, the sign, emphasis in brackets, and the caret's byte.
     fn drawn(at: (u64, u64), answer: Window, output: Window) -> Vec<String> {
+        draw(&mismatch(at, answer, output))
+    }
+
+    /// The same, where the answer's line is not the output's.
+    fn drawn_against(
+        line: Option<u64>,
+        at: (u64, u64),
+        answer: Window,
+        output: Window,
+    ) -> Vec<String> {
+        draw(&Mismatch {
+            answer_line: line,
+            ..mismatch(at, answer, output)
+        })
+    }
+
+    fn draw(mismatch: &Mismatch) -> Vec<String> {
         let number = |line: Option<u64>| line.map_or("_".to_owned(), |line| line.to_string());
         let draw = |row: Row| {
             let mut text = row.text;
@@ -198,10 +194,7 @@ mod tests {
             let (old, new) = (number(row.answer_line), number(row.output_line));
             format!("{old},{new} {sign}{text}{caret}")
         };
-        rows(&mismatch(at, answer, output))
-            .into_iter()
-            .map(draw)
-            .collect()
+        rows(mismatch).into_iter().map(draw).collect()
     }
 
     fn cut(first_line: u64, lines: &[&str]) -> Window {
@@ -246,8 +239,22 @@ mod tests {
 
     #[test]
     fn windows_may_start_at_different_lines() {
-        let rows = drawn((2, 1), window(40, &["x", "y", "4"]), window(1, &["y", "5"]));
+        let rows = drawn_against(
+            Some(42),
+            (2, 1),
+            window(40, &["x", "y", "4"]),
+            window(1, &["y", "5"]),
+        );
         assert_eq!(rows, ["41,1 y", "42,_ -[4]", "_,2 +[5] ^0"]);
+    }
+
+    #[test]
+    fn lines_in_any_order_mark_only_the_missing_line_and_the_extra_one() {
+        let answer = || window(1, &["a", "b", "c"]);
+        let rows = drawn_against(Some(1), (3, 1), answer(), window(1, &["c", "b", "x"]));
+        assert_eq!(rows, ["_,1 c", "_,2 b", "1,_ -[a]", "_,3 +[x] ^0"]);
+        let rows = drawn_against(None, (1, 1), answer(), window(1, &["x", "c", "b", "a"]));
+        assert_eq!(rows, ["_,1 +x ^0"]);
     }
 
     #[test]
@@ -257,7 +264,8 @@ mod tests {
 
     #[test]
     fn words_laid_out_differently_meet_at_the_line_that_differs() {
-        let rows = drawn(
+        let rows = drawn_against(
+            Some(3),
             (2, 1),
             window(1, &["1", "2", "4"]),
             window(1, &["1 2", "5"]),

@@ -107,6 +107,7 @@ pub fn mismatch((line, column): (u64, u64), answer: Window, output: Window) -> M
     Mismatch {
         line,
         column,
+        answer_line: Some(line),
         reason: "expected `4`, found `5`".into(),
         answer,
         output,

@@ -62,8 +62,12 @@ pub fn blockage(group: &GroupResult) -> Option<String> {
 
 /// The case's message with what the comparison found there, on one line.
 pub fn case_message(case: &CaseResult) -> String {
-    match case.evidence.as_ref().and_then(|e| e.mismatch.as_ref()) {
-        Some(mismatch) => format!("{}: {}", case.message, mismatch.reason),
+    match case
+        .evidence
+        .as_ref()
+        .and_then(|evidence| evidence.reason())
+    {
+        Some(reason) => format!("{}: {reason}", case.message),
         None => case.message.clone(),
     }
 }

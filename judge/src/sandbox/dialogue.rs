@@ -12,14 +12,15 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::fs::OFlags;
 
 use super::run::{Finished, Run, wait};
-use super::{Error, Exit, Request, Runner};
+use super::{Error, Exit, Limit, Request, Runner};
 
 /// A side that is this far ahead of its listener has to wait, as it would on a pipe.
 const MOST_UNREAD: usize = 1 << 20;
 /// How much of the dialogue's end is kept.
 const BYTES_KEPT: usize = 4 << 10;
 /// A submission may crash on the very message that rejects it. An interactor that ends this soon
-/// afterwards, with its input still open, has not ended because of the crash, and counts as first.
+/// after reading all that was said, with its input still open, has not ended because of the
+/// crash, and counts as first.
 const GRACE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,16 +43,16 @@ pub struct Dialogue {
 struct Party<'r, 's> {
     run: Run<'r, 's>,
     /// Kept open, so that writing to a program that has gone does not fail.
-    _stdin: PipeReader,
+    stdin: PipeReader,
     feed: Option<PipeWriter>,
     unread: VecDeque<u8>,
 }
 
-/// The submission is stopped when the interactor ends in any way but `goes_on`.
+/// The submission is stopped when the interactor ends, unless that end `lets_finish`.
 pub fn converse(
     submission: (&mut Runner<'_>, &Request),
     interactor: (&mut Runner<'_>, &Request),
-    goes_on: Exit,
+    lets_finish: impl Fn(Exit) -> bool,
 ) -> Result<Dialogue, Error> {
     let mut interactor = Party::start(interactor)?;
     let mut submission = Party::start(submission)?;
@@ -84,7 +85,14 @@ pub fn converse(
         )?;
 
         let (mut told, mut asked) = (Vec::new(), Vec::new());
-        interactor.run.advance([i0, i1, i2, i3], &mut told)?;
+        let heard = interactor.run.advance([i0, i1, i2, i3], &mut told);
+        // The caller takes a program that cannot be executed for the submission.
+        heard.map_err(|error| match error {
+            Error::Exec(cause) => {
+                io::Error::other(format!("the interactor could not be started: {cause}")).into()
+            }
+            other => other,
+        })?;
         submission.run.advance([s0, s1, s2, s3], &mut asked)?;
         for (side, said) in [(Side::Interactor, &told), (Side::Submission, &asked)] {
             bytes += said.len() as u64;
@@ -99,19 +107,16 @@ pub fn converse(
             && interactor
                 .run
                 .outcome()
-                .is_some_and(|outcome| outcome.exit != goes_on)
+                .is_some_and(|outcome| !lets_finish(outcome.exit))
         {
             submission.run.stop();
         }
-        if let Some(outcome) = submission.run.outcome().filter(|_| s1) {
-            hang_up_at = Some(
-                Instant::now()
-                    + if outcome.exit.success() {
-                        Duration::ZERO
-                    } else {
-                        GRACE
-                    },
-            );
+        if let Some(outcome) = submission.run.outcome().filter(|_| first_to_end.is_none()) {
+            if outcome.exit.success() || outcome.exceeded == Some(Limit::Wall) {
+                hang_up_at = Some(Instant::now());
+            } else if s1 || interactor.is_behind()? {
+                hang_up_at = Some(Instant::now() + GRACE);
+            }
         }
         let hangs_up = hang_up_at.is_some_and(|at| at <= Instant::now());
         first_to_end = first_to_end
@@ -136,7 +141,7 @@ impl<'r, 's> Party<'r, 's> {
         let run = Run::start(runner, request, stdin.as_fd())?;
         Ok(Self {
             run,
-            _stdin: stdin,
+            stdin,
             feed: Some(feed),
             unread: VecDeque::new(),
         })
@@ -144,6 +149,11 @@ impl<'r, 's> Party<'r, 's> {
 
     fn has_ended(&self) -> bool {
         self.run.outcome().is_some()
+    }
+
+    /// Whether the program has yet to read some of what it was told.
+    fn is_behind(&self) -> io::Result<bool> {
+        Ok(!self.unread.is_empty() || rustix::io::ioctl_fionread(&self.stdin)? > 0)
     }
 
     /// Ready when more of what is unread fits into the program's stdin.

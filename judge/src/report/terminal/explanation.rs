@@ -3,7 +3,7 @@
 use super::layout::{
     BAD, GOOD, QUIET, SCREEN_WIDTH, STRONG, WARNING, block, indented, paint, width,
 };
-use crate::model::text::visible;
+use crate::model::text::{clipped, visible};
 use crate::model::units::{count, size};
 use crate::model::{Attempt, CaseResult, Excerpt, Mismatch, Verdict};
 use crate::report::diff::{self, Kind, Row};
@@ -100,7 +100,7 @@ fn other_failures(attempt: &Attempt, shown: &CaseResult) -> Option<String> {
     Some(labelled("also failed", &list))
 }
 
-/// Everything known about one failing case. The diff always shows; the input and stderr share the
+/// Everything known about one failing case. The diff or the dialogue always shows; the input and stderr share the
 /// rows that it leaves.
 pub fn case_details(case: &CaseResult) -> Vec<String> {
     let name = paint(STRONG, visible(&case.name));
@@ -109,8 +109,8 @@ pub fn case_details(case: &CaseResult) -> Vec<String> {
         return lines;
     };
     let mismatch = evidence.mismatch.as_ref();
-    lines.extend(mismatch.map(|mismatch| indented(visible(&mismatch.reason))));
-    let difference = mismatch.map(difference).unwrap_or_default();
+    lines.extend(evidence.reason().map(|reason| indented(visible(reason))));
+    let difference = mismatch.map_or_else(|| dialogue(&evidence.dialogue), difference);
 
     let for_stderr = stderr(&evidence.stderr, STDERR_ROWS).len();
     let room = DETAIL_ROWS.saturating_sub(lines.len() + difference.len() + for_stderr);
@@ -154,6 +154,26 @@ fn stderr(stderr: &Excerpt, rows: usize) -> Vec<String> {
         .iter()
         .map(indented);
     [paint(STRONG, heading)].into_iter().chain(lines).collect()
+}
+
+fn dialogue(dialogue: &Excerpt) -> Vec<String> {
+    if dialogue.lines.is_empty() {
+        return Vec::new();
+    }
+    let part = if dialogue.is_cut {
+        "the end of the "
+    } else {
+        ""
+    };
+    let heading = format!(
+        "{} (> submission, < interactor):",
+        paint(STRONG, format!("{part}dialogue"))
+    );
+    let lines = dialogue
+        .lines
+        .iter()
+        .map(|line| indented(clipped(line, TEXT_WIDTH)));
+    [heading].into_iter().chain(lines).collect()
 }
 
 fn difference(mismatch: &Mismatch) -> Vec<String> {

@@ -95,6 +95,7 @@ mod tests {
             files: Vec::new(),
             limits: Vec::new(),
             check: Check::Compare(Default::default()),
+            local_checks: Vec::new(),
             input: Default::default(),
             groups: vec![Group {
                 name: String::new(),
