@@ -77,7 +77,7 @@ impl Cache {
             self.top.join(BUILDS)
         }
         .join(".gitignore");
-        if !ignored.exists() {
+        if !ignored.exists() && !self.top.join(".gitignore").exists() {
             fs::write(ignored, "*\n")?;
         }
         TempDir::with_prefix_in(".draft-", self.top.join(BUILDS)).map(Draft)

@@ -141,8 +141,12 @@ impl Builder {
     }
 
     fn toolchain(&self, language: &Language, is_cargo: bool) -> Result<Arc<Toolchain>, Error> {
-        let find =
-            || Toolchain::find(language, is_cargo, self.options.root.as_deref()).map(Arc::new);
-        self.toolchains.get((language.name.clone(), is_cargo), find)
+        self.toolchains.get((language.name.clone(), is_cargo), || {
+            match Toolchain::find(language, is_cargo, self.options.root.as_deref()) {
+                // Ctrl-C also ends a shim that is being asked for its toolchain.
+                Err(_) if self.sandbox.interrupt().is_raised() => Err(Error::Interrupted),
+                found => found.map(Arc::new),
+            }
+        })
     }
 }

@@ -46,14 +46,17 @@ const RUNTIME_SETTINGS: &[&str] = &["java", "python", "mono", "perl"];
 /// The kernel's own limit on symbolic links in one path.
 const MOST_LINKS: usize = 40;
 
-/// The real paths of `given`, and the user's home folder.
+/// The real paths of the folders among `given`, of the user's home and of the temporary folder.
+/// A lone file inside a system folder, such as /bin/cat as a submission, is no secret.
 pub fn secrets(given: &[PathBuf]) -> Vec<PathBuf> {
     let all = given
         .iter()
         .cloned()
         .chain(std::env::home_dir())
         .chain([std::env::temp_dir()]);
-    all.filter_map(|path| path.canonicalize().ok()).collect()
+    all.filter(|path| path.is_dir())
+        .filter_map(|path| path.canonicalize().ok())
+        .collect()
 }
 
 pub fn system(secrets: &[PathBuf]) -> Vec<Entry> {

@@ -1,4 +1,10 @@
 //! The `judge` binary, used as its users use it. One test binary keeps linking short.
 
+mod building;
 mod commands;
+mod comparing;
 mod harness;
+mod isolation;
+mod lifetime;
+mod limits;
+mod machines;

@@ -43,7 +43,9 @@ impl Caller<'_> {
 
     fn chmod(&self, folder: u64, name: u64, mode: u64, flags: u64) -> io::Result<()> {
         let file = self.open_own(&self.path(folder, name)?, flags, 1)?;
-        pass::chmod(through(&file), mode as u32 & 0o777)
+        // A folder stays open to its owner, or what is in it could not be measured.
+        let kept = if through(&file).is_dir() { 0o700 } else { 0 };
+        pass::chmod(through(&file), mode as u32 & 0o777 | kept)
     }
 
     fn set_times(&self, folder: u64, name: u64, times: u64, flags: u64) -> io::Result<()> {

@@ -11,6 +11,9 @@ use rustix::process::{self, Pid};
 use super::Doing;
 use super::pass::{self, Argument::Number};
 
+/// The unit of times in /proc. It is fixed, whatever the rate of the kernel's own clock.
+const TICKS_PER_SECOND: u64 = 100;
+
 pub struct Process {
     pub id: i32,
     pub threads: Vec<i32>,
@@ -66,7 +69,7 @@ impl Process {
             .map(|field| field.parse::<u64>().ok());
         let mut pair = || {
             Some(Duration::from_millis(
-                (ticks.next()?? + ticks.next()??) * 1000 / rustix::param::clock_ticks_per_second(),
+                (ticks.next()?? + ticks.next()??) * 1000 / TICKS_PER_SECOND,
             ))
         };
         Some((pair()?, pair()?))
