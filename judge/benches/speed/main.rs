@@ -13,6 +13,7 @@ const PARTS: &[Part] = &[
     ("tiny-cases", runs::tiny_cases),
     ("large-outputs", runs::large_outputs),
     ("memory", runs::memory),
+    ("overshoot", runs::overshoot),
     ("scaling", runs::scaling),
 ];
 

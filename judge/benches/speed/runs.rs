@@ -5,6 +5,8 @@ use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use serde_json::Value;
+
 use crate::bench::{Bench, in_parallel, jobs, medians, show, succeed, timed};
 
 const SUM: &str = r#"#include <stdio.h>
@@ -19,6 +21,21 @@ int main(void) {
     if (scanf("%d", &count) != 1) return 1;
     for (int i = 0; i < 60000; i += 10) memcpy(block + i, "123456789\n", 10);
     while (count--) fwrite(block, 1, sizeof block, stdout);
+}
+"#;
+
+/// Touches new pages as fast as it can, in as many processes as its input says, up to 1 GiB in all.
+const GREEDY: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int main(void) {
+    int processes;
+    if (scanf("%d", &processes) != 1) return 1;
+    for (int i = 1; i < processes && fork(); i++) {}
+    long size = (1L << 30) / processes;
+    volatile char *pages = malloc(size);
+    for (long at = 0; at < size; at += 4096) pages[at] = 1;
+    pause();
 }
 "#;
 
@@ -46,6 +63,27 @@ pub fn memory(bench: &Bench) {
     )
     .unwrap();
     println!("  {:<28}{:>9.1} MiB", "1 GB, wrong", peak_mib(bench, 1));
+}
+
+/// How far past a limit of 256 MiB a program gets before it is stopped.
+pub fn overshoot(bench: &Bench) {
+    bench.write("program.c", GREEDY);
+    for processes in [1, 8] {
+        for case in 0..20 {
+            bench.write(format!("cases/{case}.in"), format!("{processes}\n"));
+            bench.write(format!("cases/{case}.out"), "");
+        }
+        let mut judge = bench.judge(&["run", "cases", "program.c", "--json", "-"]);
+        let report: Value = serde_json::from_slice(&judge.output().unwrap().stdout).unwrap();
+        let cases = report["attempts"][0]["cases"].as_array().unwrap();
+        assert!(cases.iter().all(|case| case["verdict"] == "MLE"));
+        let peaks = cases.iter().filter_map(|case| case["memory_kib"].as_u64());
+        let worst = peaks.max().unwrap() as f64 / 1024.0 - 256.0;
+        println!(
+            "  {:<28}{worst:>9.1} MiB",
+            format!("{processes} at once, worst of 20")
+        );
+    }
 }
 
 pub fn scaling(bench: &Bench) {

@@ -219,6 +219,27 @@ fn more_jobs_than_cores_change_no_verdict() {
 }
 
 #[test]
+fn a_narrow_miss_in_company_is_run_again_alone() {
+    needs!("gcc");
+    // Unisolated, each case can leave a mark, wait for the other's, and be slow only once.
+    let project = limited("time = \"1s\"\nwall = \"30s\"").case("2", "2 1\n", "3\n");
+    let body = format!(
+        r#"char own[] = {{getchar(), 0}};
+        if (chdir({:?})) return 1;
+        if (access(own, F_OK)) {{
+            fclose(fopen(own, "w"));
+            while (access("1", F_OK) || access("2", F_OK)) usleep(1000);
+            while (clock() < CLOCKS_PER_SEC * 1.05) {{}}
+        }}"#,
+        project.root()
+    );
+    project.write("once.c", c(&body));
+    project
+        .judge(["run", "sum", "once.c", "-j2", "--sandbox", "off"])
+        .exits(0);
+}
+
+#[test]
 fn the_process_limit_is_each_runs_own() {
     needs!("javac");
     let project = (2..=8).fold(limited("time = 10"), |project, case| {
