@@ -10,6 +10,7 @@ use crate::sandbox::{Exit, Finished, Limit, OVERRUN, Outcome, Request};
 pub struct Ruling {
     pub verdict: Verdict,
     pub credit: f64,
+    pub is_in_points: bool,
     pub message: String,
     pub mismatch: Option<Mismatch>,
     pub staff_message: String,
@@ -26,6 +27,7 @@ impl Ruling {
         Self {
             verdict,
             credit,
+            is_in_points: false,
             message: message.into(),
             mismatch: None,
             staff_message: String::new(),

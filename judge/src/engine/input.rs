@@ -7,13 +7,15 @@ use std::path::Path;
 use rustix::fs::{MemfdFlags, SealFlags};
 
 use crate::compare::{is_normal, normalised};
-use crate::model::Excerpt;
+use crate::model::{Case, Excerpt};
 use crate::sandbox::Sandbox;
 
 /// From this size on, passing the file itself is cheaper than passing a copy.
 const LARGE: u64 = 256 << 10;
 const BYTES_SHOWN: usize = 4 << 10;
 const LINES_SHOWN: usize = 20;
+/// A student's feedback shows a sample whole, so this many times more of it is kept.
+const SAMPLE_SCALE: usize = 5;
 
 /// The stored file as a program is to read it.
 pub fn reader(path: &Path, raw: bool) -> io::Result<Box<dyn Read>> {
@@ -55,15 +57,19 @@ pub fn sealed(content: &mut dyn Read) -> io::Result<File> {
     Ok(file)
 }
 
-pub fn excerpt(path: &Path, raw: bool) -> io::Result<Excerpt> {
+pub fn excerpt(path: &Path, raw: bool, case: &Case) -> io::Result<Excerpt> {
+    start_of(reader(path, raw)?, path.metadata()?.len(), case)
+}
+
+/// The start of one of the case's texts, which is about `bytes` long.
+pub fn start_of(text: impl Read, bytes: u64, case: &Case) -> io::Result<Excerpt> {
+    let scale = if case.is_sample { SAMPLE_SCALE } else { 1 };
     let mut start = Vec::new();
-    reader(path, raw)?
-        .take(BYTES_SHOWN as u64)
-        .read_to_end(&mut start)?;
-    let bytes = if start.len() < BYTES_SHOWN {
+    text.take((BYTES_SHOWN * scale) as u64).read_to_end(&mut start)?;
+    let bytes = if start.len() < BYTES_SHOWN * scale {
         start.len() as u64
     } else {
-        path.metadata()?.len()
+        bytes
     };
-    Ok(Excerpt::head(&start, bytes, LINES_SHOWN))
+    Ok(Excerpt::head(&start, bytes, LINES_SHOWN * scale))
 }

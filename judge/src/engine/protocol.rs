@@ -114,13 +114,14 @@ impl Report<'_> {
             7 => {
                 let rest = after("points ")?;
                 let (points, message) = rest.split_once(' ').unwrap_or((&rest, ""));
-                self.share(points).and_then(|share| scored(share, message))
+                self.scored_in_unit(points, message)
             }
             _ => return None,
         })
     }
 
     fn kattis(&self, is_accepted: bool) -> Result<Ruling, String> {
+        let message = self.feedback("teammessage.txt").unwrap_or_default();
         let credit = match (
             self.feedback("score_multiplier.txt"),
             self.feedback("score.txt"),
@@ -132,27 +133,28 @@ impl Report<'_> {
             (Some(multiplier), None) if self.checker.score != ScoreUnit::Ignored => {
                 number(&multiplier)?
             }
-            (None, Some(score)) => self.share(&score)?,
+            (None, Some(score)) => return self.scored_in_unit(&score, &message),
             _ => 1.0,
         };
-        scored(
-            credit,
-            &self.feedback("teammessage.txt").unwrap_or_default(),
-        )
+        scored(credit, &message)
     }
 
-    /// The share of the case's worth that `score` stands for.
-    fn share(&self, score: &str) -> Result<f64, String> {
+    /// `score` counts what the spec says it does.
+    fn scored_in_unit(&self, score: &str, message: &str) -> Result<Ruling, String> {
         let is_testlib = self.checker.protocol == Protocol::Testlib;
-        Ok(match (self.checker.score, number(score)) {
-            (ScoreUnit::Ignored, _) => 1.0,
+        let (share, is_in_points) = match (self.checker.score, number(score)) {
+            (ScoreUnit::Ignored, _) => (1.0, false),
             (_, Err(why)) => return Err(why),
-            (ScoreUnit::Share, Ok(share)) => share,
-            (ScoreUnit::Auto, Ok(share)) if is_testlib && share <= 1.0 => share,
-            (ScoreUnit::Percent, Ok(percent)) => percent / 100.0,
+            (ScoreUnit::Share, Ok(share)) => (share, false),
+            (ScoreUnit::Auto, Ok(share)) if is_testlib && share <= 1.0 => (share, false),
+            (ScoreUnit::Percent, Ok(percent)) => (percent / 100.0, false),
             // A case that is worth nothing has no points to lose.
-            (_, Ok(0.0..)) if self.worth == 0.0 => 1.0,
-            (_, Ok(points)) => points / self.worth,
+            (_, Ok(0.0..)) if self.worth == 0.0 => (1.0, true),
+            (_, Ok(points)) => (points / self.worth, true),
+        };
+        Ok(Ruling {
+            is_in_points,
+            ..scored(share, message)?
         })
     }
 

@@ -91,6 +91,9 @@ pub struct CaseResult {
     pub verdict: Verdict,
     /// The share of the case's points that was earned, from 0 to 1.
     pub credit: f64,
+    /// The checker gave points rather than a share, so the credit depends on the case's worth.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_in_points: bool,
     /// `None` when the program did not run.
     pub usage: Option<Usage>,
     /// One line that says what went wrong, such as "wrong answer at line 3, column 1".
@@ -113,6 +116,9 @@ pub struct Evidence {
     /// The start of the input.
     pub input: Excerpt,
     pub mismatch: Option<Mismatch>,
+    /// The start of the answer and of the output: for a sample, and where a checker decided.
+    pub answer: Option<Excerpt>,
+    pub output: Option<Excerpt>,
     /// The end of stderr.
     pub stderr: Excerpt,
     /// The end of an interactive run's dialogue. The submission's lines open with `>`, and the

@@ -10,6 +10,7 @@ impl CaseResult {
             is_sample: case.is_sample,
             verdict,
             credit: 0.0,
+            is_in_points: false,
             usage: None,
             message: message.into(),
             evidence: None,

@@ -49,6 +49,7 @@ fn case(number: usize, verdict: Verdict) -> CaseResult {
         is_sample: false,
         verdict,
         credit: f64::from(verdict == Verdict::Accepted),
+        is_in_points: false,
         usage: (verdict != Verdict::Skipped).then_some(Usage {
             cpu: Duration::from_micros(600),
             wall: Duration::from_millis(2),
