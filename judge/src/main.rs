@@ -1,5 +1,7 @@
 //! `judge` grades programs against testcases. docs/architecture.md describes the layers.
 
+#[allow(dead_code, unused_imports)]
+mod archive;
 mod author;
 mod build;
 mod cli;

@@ -205,11 +205,16 @@ impl Slot<'_> {
             let stderr = built.without_folder(&finished.stderr.tail);
             let removed = (finished.stderr.tail.len() - stderr.len()) as u64;
             let shows_texts = dialogue.bytes == 0
-                && (case.is_sample || (ruling.verdict == Verdict::WrongAnswer && ruling.mismatch.is_none()));
+                && (case.is_sample
+                    || (ruling.verdict == Verdict::WrongAnswer && ruling.mismatch.is_none()));
             let answer = case.answer.as_deref().filter(|_| shows_texts);
-            let printed = shows_texts.then(|| input::start_of(output.reader()?, output.len(), case));
+            let printed =
+                shows_texts.then(|| input::start_of(output.reader()?, output.len(), case));
             evidence = Some(Box::new(Evidence {
-                answer: answer.map(|path| input::excerpt(path, false, case)).transpose().map_err(failed)?,
+                answer: answer
+                    .map(|path| input::excerpt(path, false, case))
+                    .transpose()
+                    .map_err(failed)?,
                 output: printed.transpose().map_err(failed)?,
                 input: input::excerpt(&case.input, problem.input.raw, case).map_err(failed)?,
                 mismatch: ruling.mismatch,

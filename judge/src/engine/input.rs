@@ -65,7 +65,8 @@ pub fn excerpt(path: &Path, raw: bool, case: &Case) -> io::Result<Excerpt> {
 pub fn start_of(text: impl Read, bytes: u64, case: &Case) -> io::Result<Excerpt> {
     let scale = if case.is_sample { SAMPLE_SCALE } else { 1 };
     let mut start = Vec::new();
-    text.take((BYTES_SHOWN * scale) as u64).read_to_end(&mut start)?;
+    text.take((BYTES_SHOWN * scale) as u64)
+        .read_to_end(&mut start)?;
     let bytes = if start.len() < BYTES_SHOWN * scale {
         start.len() as u64
     } else {

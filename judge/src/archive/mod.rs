@@ -1,0 +1,14 @@
+//! Reads zip, tar and tar.gz archives that nobody vouches for.
+//!
+//! `each_entry` only reads, and leaves limits and nesting to its caller. `unpack` writes an archive
+//! into a folder, within limits and never outside it, and opens no archive that lies inside.
+
+mod entries;
+mod name;
+#[cfg(test)]
+mod tests;
+mod unpack;
+
+pub use entries::{Kind, each_entry, in_zip, is_archive};
+pub use name::Name;
+pub use unpack::{Limits, unpack};
