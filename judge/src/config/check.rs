@@ -13,6 +13,7 @@ use crate::model::{Check, Checker, Comparison, Mode, Program, Protocol, ScoreUni
 
 const COMPARISON_KEYS: [&str; 3] = ["mode", "ignore_case", "tolerance"];
 const TOLERANCES: std::ops::RangeInclusive<f64> = 0.0..=1e9;
+const FULL_MARKS: std::ops::RangeInclusive<f64> = 0.001..=1e9;
 
 const RULES: [(&str, Rule); 5] = [
     ("lines", Rule::Own(Mode::Lines)),
@@ -31,8 +32,8 @@ const PROTOCOLS: [(&str, Protocol); 3] = [
 const UNITS: [(&str, ScoreUnit); 5] = [
     ("auto", ScoreUnit::Auto),
     ("points", ScoreUnit::Points),
-    ("share", ScoreUnit::Share),
-    ("percent", ScoreUnit::Percent),
+    ("share", ScoreUnit::OutOf(1.0)),
+    ("percent", ScoreUnit::OutOf(100.0)),
     ("ignored", ScoreUnit::Ignored),
 ];
 
@@ -161,6 +162,9 @@ impl CheckSettings {
                     Some((entry.key().trim_end_matches('/').to_owned(), entry.words()?))
                 };
                 self.flags_for = value.table()?.values().filter_map(place).collect();
+            }
+            "score" if !value.raw().is_str() => {
+                self.score = ScoreUnit::OutOf(value.number(FULL_MARKS)?)
             }
             "score" => self.score = value.choice("unit", &UNITS)?,
             "time" => self.time = Some(value.quantity(parse_time)?),

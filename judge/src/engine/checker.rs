@@ -104,11 +104,12 @@ impl Slot<'_> {
 
         let time = checker.time.mul_f64(self.engine.overrides.time_factor);
         // An interactor outlasts the submission, so that it is never the one cut off for waiting.
-        let wall = if checker.interactive {
-            contestant.request.limits.wall + time / 2
+        let waited_for = if checker.interactive {
+            contestant.request.limits.wall
         } else {
-            time + time / 5
+            time
         };
+        let wall = waited_for + time / 5;
         let output = contestant.limits.output.max(64 * MIB);
         let mut request = built.request(Limits {
             time,

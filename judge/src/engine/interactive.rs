@@ -9,8 +9,8 @@ use super::protocol::{OUTPUT, lets_finish};
 use super::{Contestant, Slot};
 use crate::build::Built;
 use crate::compare::Capture;
-use crate::model::{Case, Checker, Excerpt, Limits, Verdict};
-use crate::sandbox::{self, Dialogue, Limit, Side};
+use crate::model::{Case, Checker, Excerpt, Verdict};
+use crate::sandbox::{self, Dialogue, Limit, Side, Transcript};
 
 const LINES_SHOWN: usize = 12;
 
@@ -24,25 +24,12 @@ impl Slot<'_> {
         checker: &Checker,
         interactor: &Built,
     ) -> Result<Performance, sandbox::Error> {
-        let mut converse = |contestant: &Contestant<'_>| {
-            let examiner =
-                self.examiner(contestant, case, checker, interactor, &mut io::empty())?;
-            let dialogue = sandbox::converse(
-                (&mut self.runner, &contestant.request),
-                (&mut self.helper, &examiner.request),
-                |exit| lets_finish(checker.protocol, exit),
-            )?;
-            Ok::<_, sandbox::Error>((examiner, dialogue))
-        };
-        let (mut examiner, mut dialogue) = converse(contestant)?;
-        if was_kept_waiting(&dialogue) {
-            let wall = contestant.limits.wall + examiner.request.limits.time;
-            (examiner, dialogue) = converse(&contestant.limited(Limits {
-                wall,
-                ..contestant.limits
-            }))?;
-        }
-
+        let examiner = self.examiner(contestant, case, checker, interactor, &mut io::empty())?;
+        let dialogue = sandbox::converse(
+            (&mut self.runner, &contestant.request),
+            (&mut self.helper, &examiner.request),
+            |exit| lets_finish(checker.protocol, exit),
+        )?;
         let own = classify::failure(&dialogue.submission, &contestant.built, &contestant.request);
         let was_stopped = !lets_finish(checker.protocol, dialogue.interactor.outcome.exit);
         let ruling = decide(
@@ -54,20 +41,11 @@ impl Slot<'_> {
         let is_checked = checker.then.is_some() && ruling.verdict == Verdict::Accepted;
         Ok(Performance {
             output: output(&dialogue, is_checked.then_some(&examiner))?,
-            dialogue: transcript(&dialogue),
+            dialogue: excerpt(&dialogue.transcript),
             finished: dialogue.submission,
             ruling: (!is_checked).then_some(ruling),
         })
     }
-}
-
-/// Whether the submission reached its wall limit while a sound interactor was busy. That time is
-/// not the submission's, so it gets one more run with all of the interactor's time on top.
-fn was_kept_waiting(dialogue: &Dialogue) -> bool {
-    let (own, other) = (&dialogue.submission.outcome, &dialogue.interactor.outcome);
-    own.exceeded == Some(Limit::Wall)
-        && other.exceeded.is_none()
-        && other.usage.cpu > own.usage.wall / 5
 }
 
 /// The side that went wrong first decides, since the other then often goes wrong because of it.
@@ -91,7 +69,11 @@ fn decide(
         return interactors;
     }
     if was_waiting && dialogue.first_to_end == Side::Submission {
-        own.message += "; flush the output after each message";
+        own.message += if dialogue.was_deaf {
+            "; read each reply, and flush the output after each message"
+        } else {
+            "; flush the output after each message"
+        };
     }
     own
 }
@@ -105,6 +87,7 @@ fn output(dialogue: &Dialogue, writer: Option<&Examiner<'_>>) -> io::Result<Capt
         }
     } else {
         let said = dialogue
+            .transcript
             .end
             .iter()
             .filter(|(side, _)| *side == Side::Submission);
@@ -113,7 +96,7 @@ fn output(dialogue: &Dialogue, writer: Option<&Examiner<'_>>) -> io::Result<Capt
     Ok(output)
 }
 
-fn transcript(dialogue: &Dialogue) -> Excerpt {
+fn excerpt(dialogue: &Transcript) -> Excerpt {
     let mut text = Vec::new();
     let mut speaker = None;
     for &(side, byte) in &dialogue.end {

@@ -19,10 +19,11 @@ pub const FEEDBACK: &str = "feedback/";
 const LONGEST_MESSAGE: usize = 300;
 /// What testlib adds to the status of a partial score when it is built with `-DTESTSYS`.
 const TESTSYS_BASE: i32 = 50;
+/// How a line of a stack trace opens in Python, Java and Node, which exit with 1 when they crash.
 const CRASHES: [&str; 3] = [
     "Traceback (most recent call last)",
     "Exception in thread \"",
-    "\n    at ",
+    "    at ",
 ];
 
 pub fn arguments(checker: &Checker, workspace: &Path) -> Vec<OsString> {
@@ -84,7 +85,15 @@ impl Report<'_> {
     }
 
     pub fn staff_message(&self) -> String {
-        self.feedback("judgemessage.txt").unwrap_or_default()
+        let written = self
+            .feedback("judgemessage.txt")
+            .filter(|message| !message.is_empty());
+        // The other protocols' stderr is their message, and that of a crash is quoted anyway.
+        let is_rejection = self.checker.protocol == Protocol::Kattis
+            && self.finished.outcome.exit == Exit::Status(43);
+        written
+            .or_else(|| is_rejection.then(|| last_words(&self.finished.stderr.tail)))
+            .unwrap_or_default()
     }
 
     fn testlib(&self, status: i32) -> Option<Result<Ruling, String>> {
@@ -107,8 +116,11 @@ impl Report<'_> {
         let whole = || one_line(&stderr.head);
         Some(match status {
             0 => scored(1.0, &whole()),
-            // Python, Java and Node exit with 1 when they crash.
-            1 if CRASHES.iter().any(|words| stderr.contains(words)) => return None,
+            1 if after("wrong answer ").is_none()
+                && CRASHES.iter().any(|line| after(line).is_some()) =>
+            {
+                return None;
+            }
             // Wrong answer, wrong format, more output than expected, less than expected.
             1 | 2 | 4 | 8 => scored(0.0, &after("wrong answer ").unwrap_or_else(whole)),
             7 => {
@@ -145,16 +157,17 @@ impl Report<'_> {
         let (share, is_in_points) = match (self.checker.score, number(score)) {
             (ScoreUnit::Ignored, _) => (1.0, false),
             (_, Err(why)) => return Err(why),
-            (ScoreUnit::Share, Ok(share)) => (share, false),
+            (ScoreUnit::OutOf(best), Ok(score)) => (score / best, false),
             (ScoreUnit::Auto, Ok(share)) if is_testlib && share <= 1.0 => (share, false),
-            (ScoreUnit::Percent, Ok(percent)) => (percent / 100.0, false),
             // A case that is worth nothing has no points to lose.
             (_, Ok(0.0..)) if self.worth == 0.0 => (1.0, true),
             (_, Ok(points)) => (points / self.worth, true),
         };
         Ok(Ruling {
             is_in_points,
-            ..scored(share, message)?
+            ..scored(share, message).map_err(|why| {
+                format!("{why}; `score` under [check] says what its {score} counts")
+            })?
         })
     }
 

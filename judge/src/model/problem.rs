@@ -121,14 +121,14 @@ impl Checker {
 }
 
 /// What the number in testlib's `points N` or in Kattis's score.txt counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ScoreUnit {
     /// Points, except that testlib's numbers up to 1 are shares.
     #[default]
     Auto,
     Points,
-    Share,
-    Percent,
+    /// A scale on which this number is full marks.
+    OutOf(f64),
     /// Nothing: an output that is not rejected earns full marks.
     Ignored,
 }

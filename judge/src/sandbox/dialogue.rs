@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::OFlags;
 
+use super::clock::{Clock, TICK};
 use super::run::{Finished, Run, wait};
 use super::{Error, Exit, Limit, Request, Runner};
 
@@ -18,9 +19,8 @@ use super::{Error, Exit, Limit, Request, Runner};
 const MOST_UNREAD: usize = 1 << 20;
 /// How much of the dialogue's end is kept.
 const BYTES_KEPT: usize = 4 << 10;
-/// A submission may crash on the very message that rejects it. An interactor that ends this soon
-/// after reading all that was said, with its input still open, has not ended because of the
-/// crash, and counts as first.
+/// A submission may crash on the very message that rejects it. So an interactor that ends by itself
+/// after the crash counts as first, unless it has come to rest, which is looked at this often.
 const GRACE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,13 @@ pub struct Dialogue {
     pub submission: Finished,
     pub interactor: Finished,
     pub first_to_end: Side,
+    /// The submission ended first, without having read all that it was told.
+    pub was_deaf: bool,
+    pub transcript: Transcript,
+}
+
+#[derive(Default)]
+pub struct Transcript {
     /// The last bytes that were said, in the order in which they came.
     pub end: VecDeque<(Side, u8)>,
     /// How much was said in all.
@@ -46,46 +53,51 @@ struct Party<'r, 's> {
     stdin: PipeReader,
     feed: Option<PipeWriter>,
     unread: VecDeque<u8>,
+    wall: Duration,
+    /// It was stopped at its wall limit.
+    is_late: bool,
 }
 
-/// The submission is stopped when the interactor ends, unless that end `lets_finish`.
+/// The submission is stopped when the interactor ends, unless that end `lets_finish`. Both wall
+/// limits are measured on the dialogue's [`Clock`].
 pub fn converse(
     submission: (&mut Runner<'_>, &Request),
     interactor: (&mut Runner<'_>, &Request),
     lets_finish: impl Fn(Exit) -> bool,
 ) -> Result<Dialogue, Error> {
-    let mut interactor = Party::start(interactor)?;
-    let mut submission = Party::start(submission)?;
-    let (mut first_to_end, mut end, mut bytes) = (None, VecDeque::new(), 0);
-    let mut hang_up_at: Option<Instant> = None;
+    // The runners' own limit, which binds only while the judge is suspended.
+    let backstop = (interactor.1.limits.wall + interactor.1.limits.time) * 2;
+    let mut interactor = Party::start(interactor, backstop)?;
+    let mut submission = Party::start(submission, backstop)?;
+    let (mut clock, mut transcript) = (Clock::start(), Transcript::default());
+    let (mut first_to_end, mut hang_up_at, mut was_deaf) = (None, None, false);
     while !(submission.has_ended() && interactor.has_ended()) {
-        let grace = hang_up_at
-            .filter(|_| first_to_end.is_none())
-            .map(|at| at.saturating_duration_since(Instant::now()));
         let [s0, s1, s2, s3] = submission
             .run
             .awaited(interactor.unread.len() < MOST_UNREAD);
         let [i0, i1, i2, i3] = interactor
             .run
             .awaited(submission.unread.len() < MOST_UNREAD);
-        let [s0, s1, s2, s3, i0, i1, i2, i3, ..] = wait(
-            [
-                s0,
-                s1,
-                s2,
-                s3,
-                i0,
-                i1,
-                i2,
-                i3,
-                submission.room(),
-                interactor.room(),
-            ],
-            grace,
-        )?;
+        let awaited = [
+            s0,
+            s1,
+            s2,
+            s3,
+            i0,
+            i1,
+            i2,
+            i3,
+            submission.room(),
+            interactor.room(),
+        ];
+        let [s0, submission_ends, s2, s3, i0, interactor_ends, i2, i3, ..] =
+            wait(awaited, Some(TICK))?;
+        clock.tick();
 
         let (mut told, mut asked) = (Vec::new(), Vec::new());
-        let heard = interactor.run.advance([i0, i1, i2, i3], &mut told);
+        let heard = interactor
+            .run
+            .advance([i0, interactor_ends, i2, i3], &mut told);
         // The caller takes a program that cannot be executed for the submission.
         heard.map_err(|error| match error {
             Error::Exec(cause) => {
@@ -93,58 +105,111 @@ pub fn converse(
             }
             other => other,
         })?;
-        submission.run.advance([s0, s1, s2, s3], &mut asked)?;
-        for (side, said) in [(Side::Interactor, &told), (Side::Submission, &asked)] {
-            bytes += said.len() as u64;
-            end.extend(
-                said[said.len().saturating_sub(BYTES_KEPT)..]
-                    .iter()
-                    .map(|byte| (side, *byte)),
-            );
-        }
-        end.drain(..end.len().saturating_sub(BYTES_KEPT));
-        if i1
-            && interactor
-                .run
-                .outcome()
-                .is_some_and(|outcome| !lets_finish(outcome.exit))
-        {
-            submission.run.stop();
-        }
-        if let Some(outcome) = submission.run.outcome().filter(|_| first_to_end.is_none()) {
-            if outcome.exit.success() || outcome.exceeded == Some(Limit::Wall) {
-                hang_up_at = Some(Instant::now());
-            } else if s1 || interactor.is_behind()? {
-                hang_up_at = Some(Instant::now() + GRACE);
+        submission
+            .run
+            .advance([s0, submission_ends, s2, s3], &mut asked)?;
+        transcript.push(Side::Interactor, &told);
+        transcript.push(Side::Submission, &asked);
+
+        if let Some(outcome) = interactor.run.outcome().filter(|_| interactor_ends) {
+            clock.excuse_interactor(outcome.usage.cpu);
+            first_to_end.get_or_insert(if submission.is_late {
+                Side::Submission
+            } else {
+                Side::Interactor
+            });
+            if !lets_finish(outcome.exit) {
+                submission.run.stop();
             }
         }
-        let hangs_up = hang_up_at.is_some_and(|at| at <= Instant::now());
-        first_to_end = first_to_end
-            .or(i1.then_some(Side::Interactor))
-            .or(hangs_up.then_some(Side::Submission));
+        if let Some(outcome) = submission.run.outcome().filter(|_| first_to_end.is_none()) {
+            let has_failed = !outcome.exit.success() && !submission.is_late;
+            was_deaf |= submission_ends && submission.is_behind()?;
+            let now = Instant::now();
+            let is_due = hang_up_at.is_some_and(|at| at <= now);
+            if !has_failed {
+                first_to_end = Some(Side::Submission);
+            } else if submission_ends || (is_due && interactor.is_busy()) {
+                hang_up_at = Some(now + GRACE);
+            } else if is_due {
+                first_to_end = Some(Side::Submission);
+                interactor.run.stop();
+            }
+        }
         submission.hear(&told, interactor.has_ended())?;
-        interactor.hear(&asked, hangs_up)?;
+        interactor.hear(&asked, first_to_end == Some(Side::Submission))?;
+
+        if submission.is_overdue(&clock) || interactor.is_overdue(&clock) {
+            clock.excuse(
+                &submission.run.process.programs(),
+                &interactor.run.process.programs(),
+            );
+            submission.stop_if_overdue(&clock);
+            interactor.stop_if_overdue(&clock);
+        }
     }
     Ok(Dialogue {
-        submission: submission.run.finish()?,
-        interactor: interactor.run.finish()?,
+        submission: submission.finish(&clock)?,
+        interactor: interactor.finish(&clock)?,
         first_to_end: first_to_end.unwrap_or(Side::Interactor),
-        end,
-        bytes,
+        was_deaf,
+        transcript,
     })
 }
 
+impl Transcript {
+    fn push(&mut self, side: Side, said: &[u8]) {
+        self.bytes += said.len() as u64;
+        let last = &said[said.len().saturating_sub(BYTES_KEPT)..];
+        self.end.extend(last.iter().map(|byte| (side, *byte)));
+        self.end.drain(..self.end.len().saturating_sub(BYTES_KEPT));
+    }
+}
+
 impl<'r, 's> Party<'r, 's> {
-    fn start((runner, request): (&'r mut Runner<'s>, &Request)) -> Result<Self, Error> {
+    fn start(
+        (runner, request): (&'r mut Runner<'s>, &Request),
+        backstop: Duration,
+    ) -> Result<Self, Error> {
         let (stdin, feed) = io::pipe()?;
         rustix::fs::fcntl_setfl(&feed, OFlags::NONBLOCK)?;
-        let run = Run::start(runner, request, stdin.as_fd())?;
+        let mut lenient = request.clone();
+        lenient.limits.wall = backstop;
         Ok(Self {
-            run,
+            run: Run::start(runner, &lenient, stdin.as_fd())?,
             stdin,
             feed: Some(feed),
             unread: VecDeque::new(),
+            wall: request.limits.wall,
+            is_late: false,
         })
+    }
+
+    fn finish(self, clock: &Clock) -> Result<Finished, Error> {
+        let mut finished = self.run.finish()?;
+        let outcome = &mut finished.outcome;
+        if outcome.exceeded == Some(Limit::Wall) {
+            outcome.delayed += clock.stalled;
+        }
+        outcome.exceeded = outcome.exceeded.or(self.is_late.then_some(Limit::Wall));
+        Ok(finished)
+    }
+
+    fn is_overdue(&self, clock: &Clock) -> bool {
+        !self.has_ended() && !self.is_late && clock.reading() > self.wall
+    }
+
+    fn stop_if_overdue(&mut self, clock: &Clock) {
+        if self.is_overdue(clock) {
+            self.is_late = true;
+            self.run.stop();
+        }
+    }
+
+    /// Its program is gone while its runner is about to report the end.
+    fn is_busy(&self) -> bool {
+        let programs = self.run.process.programs();
+        programs.is_empty() || programs.iter().any(|program| program.is_busy())
     }
 
     fn has_ended(&self) -> bool {

@@ -15,6 +15,7 @@
 #![allow(unsafe_code, reason = "system calls that no safe wrapper offers")]
 
 mod channel;
+mod clock;
 mod dialogue;
 mod exposure;
 mod interrupt;
@@ -27,7 +28,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-pub use dialogue::{Dialogue, Side, converse};
+pub use dialogue::{Dialogue, Side, Transcript, converse};
 pub use interrupt::Interrupt;
 pub use protocol::{Entry, Exit, Isolation, Limit, Outcome, Request};
 pub use run::{Finished, Stderr};

@@ -53,7 +53,7 @@ impl Stderr {
 
 pub(super) struct Run<'r, 's> {
     runner: &'r mut Runner<'s>,
-    process: Process,
+    pub process: Process,
     stdout: (PipeReader, PipeWriter),
     stderr: (PipeReader, PipeWriter),
     errors: Stderr,

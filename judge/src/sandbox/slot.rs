@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use super::channel::Channel;
 use super::protocol::{Failure, Isolation, Request, Setup};
 use super::run::{Finished, Run};
+use super::runner::tree;
 use super::{Error, RUNNER_ARGUMENT, Sandbox};
 
 pub struct Runner<'a> {
@@ -152,6 +153,10 @@ impl Process {
             Failure::Exec(errno) => Error::Exec(std::io::Error::from_raw_os_error(errno)),
             Failure::Other(cause) => Error::Runner(cause),
         })
+    }
+
+    pub fn programs(&self) -> Vec<tree::Process> {
+        tree::programs_of(self.keeper.id())
     }
 
     /// Makes the runner kill what it runs, and end.

@@ -9,7 +9,7 @@ mod ruleset;
 mod scratch;
 mod spawn;
 mod supervisor;
-mod tree;
+pub(super) mod tree;
 mod view;
 mod watch;
 

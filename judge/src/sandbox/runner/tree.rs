@@ -35,7 +35,17 @@ pub fn check_kernel() -> io::Result<()> {
 
 /// Parents come before their children.
 pub fn descendants() -> Vec<Process> {
-    let mut waiting = children(Path::new("/proc/thread-self"));
+    below(Path::new("/proc/thread-self"))
+}
+
+/// What the runner of this keeper runs, as the judge sees it.
+pub fn programs_of(keeper: u32) -> Vec<Process> {
+    let runner_first = below(Path::new(&format!("/proc/{keeper}/task/{keeper}")));
+    runner_first.into_iter().skip(1).collect()
+}
+
+fn below(thread: &Path) -> Vec<Process> {
+    let mut waiting = children(thread);
     let mut found = Vec::new();
     while let Some(id) = waiting.pop() {
         let process = Process {
@@ -98,6 +108,17 @@ impl Process {
                 .ok()
         };
         Duration::from_nanos(self.thread_folders().filter_map(waited).max().unwrap_or(0))
+    }
+
+    /// Whether one of its threads runs, or waits only for a processor or the disk.
+    pub fn is_busy(&self) -> bool {
+        let mut stats = self
+            .thread_folders()
+            .filter_map(|thread| read(thread.join("stat")));
+        stats.any(|stat| {
+            stat.rsplit_once(") ")
+                .is_some_and(|(_, fields)| fields.starts_with(['R', 'D']))
+        })
     }
 
     /// The inode and size of each file on `device` that it holds open and that has no name.
