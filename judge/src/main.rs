@@ -8,6 +8,7 @@ mod cli;
 mod compare;
 mod config;
 mod engine;
+mod import;
 mod model;
 mod project;
 mod report;

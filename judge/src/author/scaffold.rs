@@ -90,7 +90,7 @@ pub fn new_problem(root: &Path, id: &str) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// An id is a folder's name and a word on the command line, so it has to be safe as both.
-fn check_id(id: &str) -> Result<(), Error> {
+pub fn check_id(id: &str) -> Result<(), Diagnostics> {
     let is_valid = id.starts_with(char::is_alphanumeric)
         && id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
         && id.len() <= LONGEST_ID
@@ -98,13 +98,12 @@ fn check_id(id: &str) -> Result<(), Error> {
     if is_valid {
         return Ok(());
     }
-    Err(refusal(
-        format!("{} cannot be a problem's id", quoted(id)),
-        &format!(
-            "start with a letter or digit, go on with those, `-`, `_` and `.`, \
-             and stay within {LONGEST_ID} bytes"
-        ),
-    ))
+    let help = format!(
+        "start with a letter or digit, go on with those, `-`, `_` and `.`, \
+         and stay within {LONGEST_ID} bytes"
+    );
+    let mistake = Diagnostic::new(format!("{} cannot be a problem's id", quoted(id)));
+    Err(mistake.help(help).into())
 }
 
 fn refusal(message: String, help: &str) -> Error {

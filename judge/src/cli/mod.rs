@@ -2,6 +2,7 @@
 
 mod doctor;
 mod global;
+mod import;
 mod init;
 mod judging;
 mod list;
@@ -34,6 +35,7 @@ struct Arguments {
 enum Command {
     Test(test::Arguments),
     Run(run::Arguments),
+    Import(import::Arguments),
     Init(init::Arguments),
     New(new::Arguments),
     /// Show the project's problems
@@ -48,6 +50,7 @@ pub fn main() -> ExitCode {
     let result = match command {
         Command::Test(arguments) => test::run(&global, &arguments),
         Command::Run(arguments) => run::run(&global, &arguments),
+        Command::Import(arguments) => import::run(&global, &arguments),
         Command::Init(arguments) => init::run(&global, &arguments),
         Command::New(arguments) => new::run(&global, &arguments),
         Command::List => list::run(&global),

@@ -19,7 +19,7 @@ pub use select::select_cases;
 
 use crate::config::wording::{abridged, closest, did_you_mean, quoted, shown, suggestion};
 use crate::config::{Defaults, PROJECT_FILE, SPEC_FILE, Spec};
-use crate::model::{Diagnostic, Diagnostics, Language, Problem};
+use crate::model::{Case, Diagnostic, Diagnostics, Language, Problem};
 use cases::Scan;
 use folder::Folder;
 
@@ -132,6 +132,21 @@ impl Project {
         };
         let message = format!("{} is neither a problem nor a folder", quoted(name));
         Err(Diagnostic::new(message).help(help).into())
+    }
+
+    /// The cases of a plain folder.
+    pub fn pairs_in(path: &Path) -> Result<Vec<Case>, Diagnostics> {
+        let folder = Folder::at(path.to_owned(), path.file_name().unwrap_or_default());
+        Ok(plain::problem(&folder, &Defaults::read(None, &mut Vec::new()))?.cases)
+    }
+
+    /// A project with the same defaults, whose problems lie under `root`.
+    pub fn moved_to(&self, root: &Path) -> Self {
+        Self {
+            root: Some(root.to_owned()),
+            languages: self.languages.clone(),
+            defaults: self.defaults.clone(),
+        }
     }
 
     fn resolve(

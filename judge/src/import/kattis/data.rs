@@ -1,0 +1,172 @@
+//! The cases under `data/`, and the settings that they inherit from their folders.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{Metadata, has_extension, text, words};
+use crate::import::Error;
+use crate::import::draft::{Case, Draft, Input};
+use crate::import::package::{Package, name_of, parse_yaml};
+
+const SETTINGS: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
+pub struct Data {
+    /// By the name of a folder or a case. `data/` itself has the empty name.
+    pub settings: BTreeMap<String, Value>,
+}
+
+impl Data {
+    /// Adds the cases to `draft`.
+    pub fn read(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result<Self, Error> {
+        let files = [package.files("data/sample")?, package.files("data/secret")?].concat();
+        let name = |path: &Path| {
+            path.strip_prefix("data")
+                .unwrap_or(path)
+                .to_string_lossy()
+                .into_owned()
+        };
+        let mut settings = BTreeMap::new();
+        for file in package
+            .children("data")?
+            .iter()
+            .chain(&files)
+            .filter(|file| has_extension(file, &["yaml"]))
+        {
+            let is_folders = SETTINGS.contains(&&*name_of(file));
+            let owner = if is_folders {
+                file.parent().unwrap_or(file)
+            } else {
+                &file.with_extension("")
+            };
+            let filled = (draft.constants.iter())
+                .fold(package.text(file)?, |text, (name, value)| {
+                    text.replace(name, value)
+                });
+            settings.insert(name(owner), parse_yaml(file, &filled)?);
+        }
+        let data = Self { settings };
+
+        let (mut incomplete, mut special, mut dialogues) = (Vec::new(), Vec::new(), Vec::new());
+        let is_in_case = |file: &Path| {
+            file.ancestors()
+                .any(|folder| has_extension(folder, &["files"]))
+        };
+        for file in files.iter().filter(|file| !is_in_case(file)) {
+            let (case, answer) = (name(&file.with_extension("")), file.with_extension("ans"));
+            if has_extension(file, &["interaction"]) {
+                draft
+                    .files
+                    .insert(format!("dialogues/{}", name(file)), file.clone());
+                dialogues.extend((!package.is_file(file.with_extension("in"))?).then_some(case));
+            } else if has_extension(file, &["ans"])
+                && package
+                    .root
+                    .join(file.with_extension("in"))
+                    .symlink_metadata()
+                    .is_err()
+            {
+                incomplete.push(format!("{case}.in"));
+            } else if has_extension(file, &["in"]) {
+                let has_answer = package.is_file(&answer)?;
+                if !package.is_file(file)? {
+                    incomplete.push(format!("{case}.in"));
+                } else if !has_answer && !metadata.is("interactive") {
+                    incomplete.push(format!("{case}.ans"));
+                } else if !words(data.inherited(&case, &["args"])).is_empty()
+                    || package.is_folder(file.with_extension("files"))?
+                {
+                    special.push(case);
+                } else {
+                    draft.cases.push(Case {
+                        name: case,
+                        input: Input::File(file.clone()),
+                        answer: has_answer.then_some(answer),
+                    });
+                }
+            }
+        }
+        draft.note_all(
+            "these files under data/ are missing, so their cases were left out",
+            &incomplete,
+        );
+        draft.note_all("these cases give the submission `args` or `.files`, which cannot be carried over, and were left out", &special);
+        draft.note_all(
+            "these samples are only dialogues, which lie in dialogues/ and are not run",
+            &dialogues,
+        );
+        Ok(data)
+    }
+
+    /// What the case or folder `name` itself says.
+    pub fn own(&self, name: &str) -> &Value {
+        self.settings.get(name).unwrap_or(&Value::Null)
+    }
+
+    /// The nearest setting of any of these `keys`.
+    pub fn inherited(&self, name: &str, keys: &[&str]) -> &Value {
+        let places = Path::new(name)
+            .ancestors()
+            .map(|place| self.own(&place.to_string_lossy()));
+        let mut values = places.flat_map(|settings| keys.iter().map(move |key| &settings[key]));
+        values
+            .find(|value| !value.is_null())
+            .unwrap_or(&Value::Null)
+    }
+
+    /// The output validator's flags: those of `secret`, and those of each place where they change.
+    pub fn output_flags(
+        &self,
+        metadata: &Metadata,
+        cases: &[Case],
+    ) -> (Vec<String>, BTreeMap<String, Vec<String>>) {
+        let at = |name: &str| {
+            let own = self.inherited(name, &["output_validator_args", "output_validator_flags"]);
+            [
+                words(&metadata.yaml["validator_flags"]),
+                words(own.get("flags").unwrap_or(own)),
+            ]
+            .concat()
+        };
+        let general = at("secret");
+        let places = cases
+            .iter()
+            .flat_map(|case| Path::new(&case.name).ancestors().filter_map(Path::to_str));
+        let changes = places
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .filter_map(|place| {
+                let above = place
+                    .rsplit_once('/')
+                    .map_or(general.clone(), |(folder, _)| at(folder));
+                (!place.is_empty() && at(place) != above).then(|| (place.to_owned(), at(place)))
+            });
+        let changes = changes.collect();
+        (general, changes)
+    }
+
+    /// The flags that the validator at `path` gets anywhere. Later groups have looser bounds, so
+    /// theirs come first.
+    pub fn input_flags(&self, path: &Path) -> Vec<Vec<String>> {
+        let (name, stem) = (name_of(path), name_of(&path.with_extension("")));
+        let mut choices = Vec::new();
+        for place in ["secret"]
+            .into_iter()
+            .chain(self.settings.keys().rev().map(String::as_str))
+        {
+            let all = self.inherited(place, &["input_validator_args", "input_validator_flags"]);
+            let is_named = text(&all["name"]).is_some_and(|own| own == name || own == stem);
+            let own = if is_named {
+                all.get("flags")
+            } else {
+                all.get(&name).or(all.get(&stem))
+            };
+            let flags = words(own.unwrap_or(all));
+            if !choices.contains(&flags) {
+                choices.push(flags);
+            }
+        }
+        choices
+    }
+}

@@ -1,0 +1,362 @@
+//! Reads a Kattis, ICPC or DOMjudge package, of the legacy version or of 2025-09 and its drafts.
+//!
+//! Real packages mix the versions' names and keys, so both are looked for. The declared version
+//! decides only where they differ in meaning.
+
+mod data;
+mod scoring;
+mod submissions;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::draft::{Draft, Time, Validator, mebibytes, seconds};
+use super::package::{Package, name_of};
+use super::{Error, plain, refusal};
+use crate::config::wording::quoted;
+use crate::model::Language;
+use crate::model::units::MIB;
+use data::Data;
+
+pub const MARKERS: [&str; 3] = ["problem.yaml", INI, "data/secret"];
+const INI: &str = "domjudge-problem.ini";
+const STATEMENTS: [&str; 2] = ["statement", "problem_statement"];
+const UNSUPPORTED: [&str; 7] = [
+    "answer_validators",
+    "generators",
+    "graders",
+    "input_visualizer",
+    "output_visualizer",
+    "solution",
+    "static_validator",
+];
+
+/// problem.yaml and domjudge-problem.ini.
+struct Metadata {
+    yaml: Value,
+    ini: BTreeMap<String, String>,
+    is_legacy: bool,
+    /// The words of `type` and `validation`.
+    traits: Vec<String>,
+}
+
+impl Metadata {
+    fn read(package: &Package) -> Result<Self, Error> {
+        let yaml = package.yaml("problem.yaml")?;
+        let setting = |line: &str| {
+            let (key, value) = line.split_once('=')?;
+            Some((
+                key.trim().to_owned(),
+                value.trim().trim_matches(['"', '\'']).to_owned(),
+            ))
+        };
+        Ok(Self {
+            ini: package.text(INI)?.lines().filter_map(setting).collect(),
+            is_legacy: text(&yaml["problem_format_version"])
+                .is_none_or(|version| version.starts_with("legacy")),
+            traits: [words(&yaml["type"]), words(&yaml["validation"])].concat(),
+            yaml,
+        })
+    }
+
+    fn is(&self, word: &str) -> bool {
+        // One draft makes `validation` a map of switches.
+        self.traits.iter().any(|own| own == word) || self.yaml["validation"][word] == true
+    }
+
+    fn limit(&self, path: &str) -> Result<Option<f64>, Error> {
+        let value = self.yaml["limits"]
+            .pointer(&format!("/{path}"))
+            .and_then(text);
+        value
+            .map(|value| positive(&value, &format!("`{path}` in problem.yaml")))
+            .transpose()
+    }
+}
+
+pub fn read(package: &Package, languages: &[Language]) -> Result<Draft, Error> {
+    let metadata = Metadata::read(package)?;
+    if let Some(kind) = ["multi-pass", "multipass", "submit-answer"]
+        .into_iter()
+        .find(|kind| metadata.is(kind))
+    {
+        return Err(refusal(
+            format!("this is a {kind} problem, which cannot be carried over"),
+            "here a submission is a program that runs once on each case",
+        ));
+    }
+    let yaml = &metadata.yaml;
+    let mut draft = Draft {
+        format: if metadata.is_legacy {
+            "a Kattis package (legacy)"
+        } else {
+            "a Kattis package (2025-09)"
+        },
+        constants: constants(&yaml["constants"]),
+        ..Draft::default()
+    };
+    describe(package, &metadata, &mut draft)?;
+    limits(package, &metadata, &mut draft)?;
+    let data = Data::read(package, &metadata, &mut draft)?;
+    if !package.is_folder("data")? {
+        draft.cases = plain::cases(package)?;
+    }
+    check(package, &metadata, &data, &mut draft)?;
+    scoring::read(&metadata, &data, &mut draft);
+    validators(package, &data, &mut draft)?;
+    submissions::read(package, &metadata, &mut draft)?;
+    submissions::allow_languages(&yaml["languages"], languages, &mut draft);
+    submissions::include(package, &mut draft)?;
+
+    let mut left = package.children("")?;
+    left.retain(|path| UNSUPPORTED.contains(&&*name_of(path)));
+    left.extend(
+        package
+            .children("data")?
+            .into_iter()
+            .filter(|path| name_of(path).contains("valid") || path.ends_with("bad")),
+    );
+    let left: Vec<String> = left
+        .iter()
+        .map(|path| format!("{}/", path.display()))
+        .collect();
+    draft.note_all("these parts have no counterpart, and were left out", &left);
+    Ok(draft)
+}
+
+fn describe(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result<(), Error> {
+    let yaml = &metadata.yaml;
+    let any_name = || text(yaml["name"].as_object()?.values().next()?);
+    let mut title = (text(&yaml["name"])
+        .or(text(&yaml["name"]["en"]))
+        .or_else(any_name))
+    .or(metadata.ini.get("name").cloned());
+    let source = yaml["source"].get(0).unwrap_or(&yaml["source"]);
+    draft.spec.source = [&yaml["source_url"], &source["url"], &source["name"], source]
+        .into_iter()
+        .find_map(text);
+    for folder in STATEMENTS {
+        if package.is_folder(folder)? {
+            draft.files.insert("statement".to_owned(), folder.into());
+        }
+        for file in ["problem.en.tex", "problem.tex"] {
+            let latex = package.text(Path::new(folder).join(file))?;
+            title = title.or_else(|| {
+                Some(
+                    latex
+                        .split_once("\\problemname{")?
+                        .1
+                        .split_once('}')?
+                        .0
+                        .to_owned(),
+                )
+            });
+        }
+        let markdown = Path::new(folder).join("problem.en.md");
+        if package.is_file(&markdown)? {
+            draft.files.insert("statement.md".to_owned(), markdown);
+        }
+    }
+    for name in ["attachments", "problem.pdf", "problem.html", "problem.txt"] {
+        draft
+            .files
+            .extend(package.find(name)?.map(|_| (name.to_owned(), name.into())));
+    }
+    draft.spec.title = title.filter(|title| !title.is_empty());
+    Ok(())
+}
+
+fn limits(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result<(), Error> {
+    let file = package.text(".timelimit")?;
+    let given = match (
+        metadata.limit("time_limit")?,
+        file.trim(),
+        metadata.ini.get("timelimit"),
+    ) {
+        (None, "", Some(ini)) => Some(positive(ini, &format!("`timelimit` in {INI}"))?),
+        (None, file, _) if !file.is_empty() => Some(positive(file, ".timelimit")?),
+        (own, ..) => own,
+    };
+    let factor = metadata
+        .limit("time_multipliers/ac_to_time_limit")?
+        .or(metadata.limit("time_multiplier")?);
+    let derived = Time::Derived {
+        factor: factor.unwrap_or(if metadata.is_legacy { 5.0 } else { 2.0 }),
+        step: metadata.limit("time_resolution")?.unwrap_or(1.0),
+    };
+    draft.time = given.map_or(derived, Time::Given);
+    let size = |mib: f64| mebibytes(mib * MIB as f64);
+    draft.spec.limits.memory = Some(size(metadata.limit("memory")?.unwrap_or(2048.0)));
+    draft.spec.limits.output = metadata.limit("output")?.map(size);
+    Ok(())
+}
+
+fn check(
+    package: &Package,
+    metadata: &Metadata,
+    data: &Data,
+    draft: &mut Draft,
+) -> Result<(), Error> {
+    let special = |key: &str| metadata.ini.get(key).is_some_and(|name| !name.is_empty());
+    let mut programs = package.children("output_validators")?;
+    match &package.children("output_validator")?[..] {
+        [] => {}
+        [only] if package.is_folder(only)? => programs.insert(0, only.clone()),
+        _ => programs.insert(0, "output_validator".into()),
+    }
+    let (headers, mut programs): (Vec<_>, Vec<_>) =
+        programs.into_iter().partition(|path| is_header(path));
+    programs.retain(|path| !is_prose(path));
+    let is_interactive = metadata.is("interactive") || special("special_run");
+    let is_custom = is_interactive
+        || metadata.is("custom")
+        || special("special_compare")
+        || (!programs.is_empty()
+            && (!metadata.is_legacy || programs[0].starts_with("output_validator")));
+
+    let check = &mut draft.spec.check;
+    let (flags, flags_for) = data.output_flags(metadata, &draft.cases);
+    (check.flags, check.flags_for) = (Some(flags), flags_for);
+    let mut unused = programs
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect::<Vec<_>>();
+    if !is_custom {
+        check.mode = Some("kattis");
+        draft.note_all(
+            "problem.yaml asks for the default comparison, so these were left out",
+            &unused,
+        );
+        return Ok(());
+    }
+    let Some(program) = programs.first() else {
+        return Err(refusal(
+            "the package asks for its own output validator, and holds none".to_owned(),
+            "add it under output_validators/ or output_validator/",
+        ));
+    };
+    let role = if is_interactive {
+        "interactor"
+    } else {
+        "checker"
+    };
+    let is_file = package.is_file(program)?;
+    let name = match program.extension().filter(|_| is_file) {
+        Some(extension) => submissions::native_name(&format!("{role}.{}", extension.display())),
+        None => role.to_owned(),
+    };
+    check.program = Some(name.clone());
+    check.protocol = Some("kattis");
+    check.interactive = Some(is_interactive);
+    check.time = metadata.limit("validation_time")?.map(seconds);
+    draft.files.insert(name, program.clone());
+    draft
+        .files
+        .extend(headers.into_iter().map(|header| (name_of(&header), header)));
+    unused.remove(0);
+    draft.note_all(
+        "a problem has one checker, so these further output validators were left out",
+        &unused,
+    );
+    Ok(())
+}
+
+fn validators(package: &Package, data: &Data, draft: &mut Draft) -> Result<(), Error> {
+    let mut declarative = Vec::new();
+    for path in [
+        package.children("input_validators")?,
+        package.children("input_format_validators")?,
+    ]
+    .concat()
+    {
+        let program = format!("validators/{}", submissions::native_name(&name_of(&path)));
+        if has_extension(&path, &["ctd", "viva"]) {
+            declarative.push(path.display().to_string());
+        } else if !is_header(&path) && !is_prose(&path) {
+            let flag_choices = data.input_flags(&path);
+            draft.validators.push(Validator {
+                program: program.clone(),
+                is_kattis: true,
+                flag_choices,
+            });
+        }
+        draft.files.insert(program, path);
+    }
+    draft.note_all("Checktestdata and VIVA files cannot be run, and lie unused in validators/; say their rules with [input] format", &declarative);
+    Ok(())
+}
+
+fn constants(table: &Value) -> Vec<(String, String)> {
+    let mut constants = Vec::new();
+    for (name, value) in table.as_object().into_iter().flatten() {
+        let plain = text(value).or(text(&value["value"]));
+        let variants = value.as_object().into_iter().flatten();
+        let variants = variants.map(|(variant, value)| (format!("{name}.{variant}"), text(value)));
+        let all = [
+            (name.clone(), plain.clone()),
+            (format!("{name}.value"), plain),
+        ]
+        .into_iter()
+        .chain(variants);
+        constants.extend(all.filter_map(|(name, value)| Some((format!("{{{{{name}}}}}"), value?))));
+    }
+    constants
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|known| own == *known))
+}
+
+fn is_header(path: &Path) -> bool {
+    has_extension(path, &["h", "hh", "hpp"])
+}
+
+fn is_prose(path: &Path) -> bool {
+    has_extension(path, &["md", "txt", "yaml"]) || name_of(path) == "README"
+}
+
+/// A scalar as it would be written.
+fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    text(value)?
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+}
+
+/// The items of a list, or the words of a scalar.
+fn words(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().filter_map(text).collect(),
+        _ => text(value)
+            .unwrap_or_default()
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect(),
+    }
+}
+
+fn positive(value: &str, place: &str) -> Result<f64, Error> {
+    let number = value
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| *number > 0.0 && number.is_finite());
+    number.ok_or_else(|| {
+        refusal(
+            format!("{place} is {}", quoted(value)),
+            "it must be a number above 0",
+        )
+    })
+}

@@ -1,0 +1,248 @@
+//! The example submissions with their verdicts, and what a package says of submissions in general.
+
+use std::path::{Path, PathBuf};
+
+use regex_lite::Regex;
+use serde_json::Value;
+
+use super::{Metadata, is_prose, text, words};
+use crate::import::Error;
+use crate::import::draft::{Draft, Solution};
+use crate::import::package::{Package, name_of};
+use crate::import::promise::{CRASHES, FAILURES, Promise};
+use crate::model::Language;
+use crate::model::Verdict::{self, *};
+
+const KEYS: [&str; 7] = [
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "permitted",
+    "required",
+    "use_for_time_limit",
+];
+
+pub fn read(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result<(), Error> {
+    let rules = package.yaml("submissions/submissions.yaml")?;
+    let rules: Vec<(&String, &Value, Option<Regex>)> = (rules.as_object().into_iter().flatten())
+        .map(|(pattern, rule)| (pattern, rule, glob(pattern)))
+        .collect();
+    let (mut unknown, mut detailed) = (Vec::new(), Vec::new());
+    for folder in package.children("submissions")? {
+        let label = name_of(&folder);
+        for path in package
+            .children(&folder)?
+            .into_iter()
+            .filter(|path| !is_prose(path))
+        {
+            let inside = format!("{label}/{}", name_of(&path));
+            let own = rules
+                .iter()
+                .filter(|(.., glob)| glob.as_ref().is_some_and(|glob| glob.is_match(&inside)));
+            let source = package.text(&path)?;
+            let mut promise = annotated(&source).or(of_folder(&label, metadata, draft));
+            let mut language = source
+                .lines()
+                .next()
+                .filter(|line| line.starts_with("#!") && line.contains("python2"))
+                .map(|_| "python2".to_owned());
+            let (mut is_model, mut is_timed) = (false, true);
+            for (pattern, rule, _) in own {
+                restrict(
+                    promise.get_or_insert(Promise::may(&FAILURES)),
+                    rule,
+                    **pattern == label,
+                );
+                is_model |= rule["model_solution"] == true;
+                is_timed &= rule["use_for_time_limit"] != false;
+                language = text(&rule["language"]).or(language);
+                if rule
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .any(|(key, _)| !KEYS.contains(&&**key))
+                {
+                    detailed.push(inside.clone());
+                }
+            }
+            unknown.extend(promise.is_none().then_some(inside));
+            let promise = promise.unwrap_or(Promise::may(&FAILURES));
+            let mut name = native_name(&name_of(&path));
+            if language.is_some_and(|language| language == "python2") && name.ends_with(".py") {
+                name.push('2');
+            }
+            let is_quick = promise.is_accepted()
+                || (!metadata.is_legacy && !promise.permitted.contains(&TimeLimit));
+            draft.add_solution(
+                &label,
+                Solution {
+                    path,
+                    name,
+                    promise,
+                    is_model,
+                    bounds_time: is_timed && is_quick,
+                },
+            );
+        }
+    }
+    detailed.dedup();
+    draft.note_all(
+        "the package declares no verdict for these solutions, so they may get any",
+        &unknown,
+    );
+    draft.note_all("only verdicts are carried over from submissions.yaml, not the scores, messages or rules for single groups of", &detailed);
+    Ok(())
+}
+
+fn of_folder(folder: &str, metadata: &Metadata, draft: &Draft) -> Option<Promise> {
+    let in_legacy = |others: &'static [Verdict]| if metadata.is_legacy { others } else { &[] };
+    Some(match folder {
+        "accepted" | "correct" => Promise::may(&[]),
+        "wrong_answer" | "no_output" => Promise::must(&[WrongAnswer], &[]),
+        "time_limit_exceeded" | "timelimit" => {
+            Promise::must(&[TimeLimit], in_legacy(&[WrongAnswer]))
+        }
+        "run_time_error" | "run_error" => {
+            Promise::must(&CRASHES, in_legacy(&[WrongAnswer, TimeLimit]))
+        }
+        "memory_limit_exceeded" => Promise::must(&CRASHES, &[]),
+        "output_limit" | "output_limit_exceeded" => Promise::must(&[OutputLimit], &[]),
+        "compiler_error" => Promise::must(&[CompileError], &[]),
+        "brute_force" => Promise::must(&[TimeLimit, RuntimeError, MemoryLimit], &[]),
+        "partially_accepted" if draft.spec.check.score == Some("ignored") => {
+            Promise::may(&FAILURES)
+        }
+        "rejected" | "partially_accepted" => Promise::must(&FAILURES, &[]),
+        _ => return None,
+    })
+}
+
+/// DOMjudge reads the possible verdicts from a comment, which beats the folder.
+fn annotated(source: &str) -> Option<Promise> {
+    let list = source.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?;
+    let names = list.split(|letter: char| !letter.is_alphabetic() && !"-_".contains(letter));
+    let all: Vec<Verdict> = names.flat_map(verdicts).copied().collect();
+    let failures: Vec<Verdict> = all
+        .iter()
+        .copied()
+        .filter(|verdict| verdict.is_failure())
+        .collect();
+    (!all.is_empty()).then(|| Promise {
+        permitted: failures,
+        required: vec![all],
+    })
+}
+
+fn verdicts(name: &str) -> &'static [Verdict] {
+    match &*name.to_uppercase().replace('_', "-") {
+        "AC" | "ACCEPTED" | "CORRECT" => &[Accepted],
+        "WA" | "WRONG-ANSWER" | "NO-OUTPUT" => &[WrongAnswer],
+        "TLE" | "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[TimeLimit],
+        "RTE" | "RUN-ERROR" | "RUN-TIME-ERROR" => &CRASHES,
+        "OUTPUT-LIMIT" => &[OutputLimit],
+        "COMPILER-ERROR" => &[CompileError],
+        _ => &[],
+    }
+}
+
+/// A rule for exactly a folder's name `replaces` that folder's default. Others add to it.
+fn restrict(promise: &mut Promise, rule: &Value, replaces: bool) {
+    let set = |names: &Value| {
+        words(names)
+            .iter()
+            .flat_map(|name| verdicts(name))
+            .copied()
+            .collect::<Vec<_>>()
+    };
+    if let Some(permitted) = rule.get("permitted").map(set) {
+        if replaces {
+            promise.permitted = FAILURES.to_vec();
+        }
+        promise
+            .permitted
+            .retain(|verdict| permitted.contains(verdict));
+    }
+    if replaces && rule.get("required").is_some() {
+        promise.required.clear();
+    }
+    // What some case of a group must get, some case of the problem must get.
+    let groups = rule.as_object().into_iter().flat_map(|keys| keys.values());
+    let required = groups.chain([rule]).filter_map(|rule| rule.get("required"));
+    promise
+        .required
+        .extend(required.map(set).filter(|set| !set.is_empty()));
+}
+
+/// Matches a path that the pattern names, or that lies in a folder which it names.
+fn glob(pattern: &str) -> Option<Regex> {
+    let parts = pattern
+        .trim_end_matches('/')
+        .chars()
+        .map(|letter| match letter {
+            '*' => "[^/]*".to_owned(),
+            '{' => "(?:".to_owned(),
+            ',' => "|".to_owned(),
+            '}' => ")".to_owned(),
+            _ => regex_lite::escape(&letter.to_string()),
+        });
+    Regex::new(&format!("^(?:{})(?:/|$)", parts.collect::<String>())).ok()
+}
+
+/// With the extension by which the language is known here.
+pub fn native_name(name: &str) -> String {
+    match name.rsplit_once('.') {
+        Some((stem, "C")) => format!("{stem}.cpp"),
+        Some((stem, "py3")) => format!("{stem}.py"),
+        _ => name.to_owned(),
+    }
+}
+
+pub fn allow_languages(codes: &Value, known: &[Language], draft: &mut Draft) {
+    let codes = words(codes);
+    if codes.is_empty() || codes == ["all"] {
+        return;
+    }
+    let names = codes.into_iter().map(|code| match &*code {
+        "python3" | "python3numpy" => "python".to_owned(),
+        "cgmp" => "c".to_owned(),
+        "cppgmp" => "cpp".to_owned(),
+        _ => code,
+    });
+    let (mut allowed, lacking): (Vec<_>, Vec<_>) =
+        names.partition(|name| known.iter().any(|language| language.name == *name));
+    allowed.dedup();
+    draft.spec.languages = Some(allowed).filter(|allowed| !allowed.is_empty());
+    draft.note_all(
+        "the package allows these languages, which judge.toml does not define",
+        &lacking,
+    );
+}
+
+/// Every submission gets the files of all languages, and its build passes over those of the others.
+pub fn include(package: &Package, draft: &mut Draft) -> Result<(), Error> {
+    let mut folders: Vec<PathBuf> = package.children("include")?;
+    folders.sort_by_key(|folder| folder.ends_with("default"));
+    let mut clashes = Vec::new();
+    for folder in folders {
+        for path in package.children(&folder)? {
+            let name = Path::new("include")
+                .join(name_of(&path))
+                .display()
+                .to_string();
+            match draft.files.get(&name) {
+                Some(first) if package.text(first)? == package.text(&path)? => {}
+                Some(_) => clashes.push(path.display().to_string()),
+                None => {
+                    draft.spec.include.push(name.clone());
+                    draft.files.insert(name, path);
+                }
+            }
+        }
+    }
+    draft.note_all(
+        "all languages share one `include`, so these were left out for others of the same name",
+        &clashes,
+    );
+    Ok(())
+}

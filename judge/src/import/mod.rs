@@ -1,0 +1,221 @@
+//! Turns another judge's package into a native problem.
+//!
+//! A format is read into a draft, the draft is laid out in a hidden folder and tried there with the
+//! engine, and only then does it join the project. Whatever is not carried over gets a note.
+
+mod draft;
+mod kattis;
+mod package;
+mod plain;
+mod polygon;
+mod promise;
+mod solutions;
+mod stage;
+mod tools;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fs, io};
+
+use tempfile::TempDir;
+
+use crate::archive;
+use crate::author::scaffold;
+use crate::config::wording::shown;
+use crate::engine::{self, Engine, Slot};
+use crate::model::units::GIB;
+use crate::model::{Diagnostic, Diagnostics, Problem};
+use crate::project::{Needs, Project};
+use draft::{Draft, Time, seconds};
+use package::{Package, name_of, unreadable};
+use stage::{PARTS, Stage, unwritable};
+
+const ARCHIVE_LIMITS: archive::Limits = archive::Limits {
+    entries: package::MOST_ENTRIES,
+    bytes: 4 * GIB,
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The package or the request is wrong.
+    #[error("the package was refused")]
+    Refused(#[from] Diagnostics),
+    #[error("cannot write {}", shown(path))]
+    Io { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
+}
+
+pub struct Imported {
+    /// As it was tried, so its paths are of no use.
+    pub problem: Problem,
+    pub format: &'static str,
+    /// The package's name for the solution that became the reference.
+    pub reference: Option<String>,
+    pub folders: Vec<PathBuf>,
+    pub notes: Vec<String>,
+}
+
+/// `progress` is told of each step that runs programs.
+pub fn import(
+    project: &Project,
+    engine: &Engine,
+    path: &Path,
+    id: Option<&str>,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<Imported, Error> {
+    let root = project.require_root()?;
+    let path = path.canonicalize().map_err(unreadable(path))?;
+    let scratch = TempDir::with_prefix_in(".import-", root).map_err(unwritable(root))?;
+    let package = Package::open(&unpacked(&path, scratch.path())?)?;
+    let mut draft = read(&package, project)?;
+    let own_name = if path.is_dir() {
+        name_of(&path)
+    } else {
+        name_of(&path.with_extension(""))
+            .trim_end_matches(".tar")
+            .to_owned()
+    };
+    let id = free_id(root, id, draft.id.as_deref().unwrap_or(&own_name))?;
+    if let Time::Given(limit) = draft.time {
+        draft.spec.limits.time = Some(seconds(limit));
+    }
+
+    let stage = Stage::new(&scratch, project, &id);
+    stage.fill(&package, &draft)?;
+    let trial = Trial {
+        engine,
+        stage: &stage,
+        progress,
+    };
+    trial.build_tools(&draft)?;
+    let main = trial.build_solutions(&mut draft)?;
+    trial.complete_cases(&mut draft, main.as_deref())?;
+    if draft.cases.is_empty() {
+        let notes = draft.notes.into_iter().map(Diagnostic::new);
+        let none = Diagnostic::new("the package has no complete case")
+            .help("get a copy that holds its tests");
+        return Err(Diagnostics(notes.chain([none]).collect()).into());
+    }
+    trial.keep_validators(&mut draft)?;
+    let reference = match draft.solutions[..] {
+        [] if matches!(draft.time, Time::Unstated) => None,
+        _ => trial.judge_solutions(&mut draft)?,
+    };
+    let problem = stage.problem(&draft, Needs::Cases)?;
+    Ok(Imported {
+        problem,
+        format: draft.format,
+        reference,
+        folders: stage.publish(root)?,
+        notes: draft.notes,
+    })
+}
+
+/// The folder at `path`, or one under `scratch` with the contents of the archive at `path`.
+fn unpacked(path: &Path, scratch: &Path) -> Result<PathBuf, Error> {
+    if path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let folder = scratch.join("package");
+    fs::create_dir(&folder).map_err(unwritable(&folder))?;
+    archive::unpack(path, &folder, ARCHIVE_LIMITS).map_err(|error| match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => unwritable(&folder)(error),
+        _ => refusal(
+            format!("cannot unpack {}: {error}", shown(name_of(path))),
+            "give a package's folder, or a sound archive of it",
+        ),
+    })?;
+    Ok(folder)
+}
+
+fn read(package: &Package, project: &Project) -> Result<Draft, Error> {
+    if package.is_file(polygon::MARKER)? {
+        return polygon::read(package);
+    }
+    for marker in kattis::MARKERS {
+        if package.find(marker)?.is_some() {
+            return kattis::read(package, &project.languages);
+        }
+    }
+    for inner in [package.children("")?, package.children("problems")?].concat() {
+        if package.is_file(inner.join(polygon::MARKER))?
+            || package.is_file(inner.join(kattis::MARKERS[0]))?
+        {
+            let message = format!("this is not a package, but it holds one: {}", shown(inner));
+            return Err(refusal(message, "import each problem's folder by itself"));
+        }
+    }
+    plain::read(package)
+}
+
+/// The id that was asked for, or else the package's own name made fit to be one.
+fn free_id(root: &Path, asked: Option<&str>, own: &str) -> Result<String, Error> {
+    let words = own.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter));
+    let id = asked.map_or_else(
+        || {
+            words
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>()
+                .join("-")
+        },
+        str::to_owned,
+    );
+    scaffold::check_id(&id)?;
+    let mut folders = PARTS.iter().rev().map(|part| Path::new(part).join(&id));
+    match folders.find(|folder| root.join(folder).symlink_metadata().is_ok()) {
+        Some(taken) => Err(refusal(
+            format!("{} already exists", shown(taken)),
+            "choose another id with --id",
+        )),
+        None => Ok(id),
+    }
+}
+
+fn refusal(message: String, help: &str) -> Error {
+    Error::Refused(Diagnostic::new(message).help(help).into())
+}
+
+/// What it takes to run a staged problem's programs.
+struct Trial<'a> {
+    engine: &'a Engine,
+    stage: &'a Stage<'a>,
+    progress: &'a (dyn Fn(&str) + Sync),
+}
+
+impl Trial<'_> {
+    /// Runs `work` on this many `items`. What it returns means nothing after an interrupt.
+    fn step<T>(&self, name: &str, items: usize, work: impl FnOnce() -> T) -> Result<T, Error> {
+        if items > 0 {
+            (self.progress)(name);
+        }
+        let result = work();
+        if self.engine.is_interrupted() {
+            return Err(engine::Error::Interrupted.into());
+        }
+        Ok(result)
+    }
+
+    /// Spreads `items` over the slots, and returns the results in their order.
+    fn each<I: Sync, T: Send>(
+        &self,
+        step: &str,
+        items: &[I],
+        work: impl Fn(&mut Slot<'_>, &I) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let next = AtomicUsize::new(0);
+        let take = || {
+            Some(next.fetch_add(1, Ordering::Relaxed))
+                .filter(|index| *index < items.len() && !self.engine.is_interrupted())
+        };
+        let on_slot = |slot: &mut Slot<'_>| {
+            std::iter::from_fn(take)
+                .map(|index| (index, work(slot, &items[index])))
+                .collect::<Vec<_>>()
+        };
+        let by_slot = self.step(step, items.len(), || self.engine.on_every_slot(on_slot))?;
+        let mut results: Vec<(usize, T)> = by_slot.into_iter().flatten().collect();
+        results.sort_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+}

@@ -1,0 +1,175 @@
+//! Reads a package's files. Every path goes through here, and none may lead out of the package.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
+
+use super::{Error, refusal};
+use crate::config::wording::shown;
+use crate::model::is_litter;
+use crate::model::text::visible;
+use crate::model::units::{MIB, size};
+
+const LARGEST_TEXT: u64 = 16 * MIB;
+/// These two bound a walk that links have led in a circle.
+const DEEPEST: usize = 32;
+pub const MOST_ENTRIES: usize = 200_000;
+
+/// Its methods take and return paths relative to the package.
+pub struct Package {
+    /// Canonical.
+    pub root: PathBuf,
+}
+
+impl Package {
+    /// Looks inside any folders that only wrap the package, as archives often have.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let root = folder.canonicalize().map_err(unreadable(folder))?;
+        let package = Self { root };
+        let is_part = |name: &Path| {
+            ["data", "sample", "secret"]
+                .iter()
+                .any(|part| name == Path::new(part))
+        };
+        match &package.children("")?[..] {
+            [only]
+                if package.is_folder(only)?
+                    && !is_part(only)
+                    && !package.root.join(only).is_symlink() =>
+            {
+                Self::open(&package.root.join(only))
+            }
+            _ => Ok(package),
+        }
+    }
+
+    /// The real file or folder, or `None` if there is none.
+    pub fn find(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>, Error> {
+        let Ok(real) = self.root.join(&path).canonicalize() else {
+            return Ok(None);
+        };
+        let name = shown(path.as_ref());
+        if !real.starts_with(&self.root) {
+            return Err(refusal(
+                format!("{name} leads out of the package"),
+                "put a copy of the file in its place",
+            ));
+        }
+        if !real.is_file() && !real.is_dir() {
+            return Err(refusal(
+                format!("{name} is neither a file nor a folder"),
+                "remove it",
+            ));
+        }
+        Ok(Some(real))
+    }
+
+    pub fn require(&self, path: impl AsRef<Path>) -> Result<PathBuf, Error> {
+        let message = format!("the package lacks {}", shown(path.as_ref()));
+        self.find(path)?
+            .ok_or_else(|| refusal(message, "get a complete copy of the package"))
+    }
+
+    pub fn is_file(&self, path: impl AsRef<Path>) -> Result<bool, Error> {
+        Ok(self.find(path)?.is_some_and(|real| real.is_file()))
+    }
+
+    pub fn is_folder(&self, path: impl AsRef<Path>) -> Result<bool, Error> {
+        Ok(self.find(path)?.is_some_and(|real| real.is_dir()))
+    }
+
+    /// In lexicographic order, without litter. What is not a folder has none.
+    pub fn children(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        let folder = folder.as_ref();
+        let Some(real) = self.find(folder)?.filter(|real| real.is_dir()) else {
+            return Ok(Vec::new());
+        };
+        let mut children = Vec::new();
+        for entry in fs::read_dir(real).map_err(unreadable(folder))? {
+            let name = entry.map_err(unreadable(folder))?.file_name();
+            children.extend((!is_litter(&name)).then(|| folder.join(name)));
+        }
+        children.sort();
+        Ok(children)
+    }
+
+    /// All at or under `top` that is not a folder, broken links included.
+    pub fn files(&self, top: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        let top = top.as_ref();
+        let mut pending = Vec::from_iter(self.find(top)?.map(|_| top.to_owned()));
+        let mut files = Vec::new();
+        for _ in 0..MOST_ENTRIES {
+            match pending.pop() {
+                None => return Ok(files),
+                Some(path) if path.components().count() > DEEPEST => break,
+                Some(path) if self.is_folder(&path)? => {
+                    pending.extend(self.children(path)?.into_iter().rev())
+                }
+                Some(path) => files.push(path),
+            }
+        }
+        Err(refusal(
+            format!(
+                "{} holds more than {MOST_ENTRIES} files, or folders more than {DEEPEST} deep",
+                shown(Path::new(".").join(top))
+            ),
+            "look for a link to a folder that holds it",
+        ))
+    }
+
+    /// Empty if there is no such file.
+    pub fn text(&self, path: impl AsRef<Path>) -> Result<String, Error> {
+        let path = path.as_ref();
+        let Some(real) = self.find(path)?.filter(|real| real.is_file()) else {
+            return Ok(String::new());
+        };
+        if real.metadata().map_err(unreadable(path))?.len() > LARGEST_TEXT {
+            let message = format!("{} is larger than {}", shown(path), size(LARGEST_TEXT));
+            return Err(refusal(message, "shorten or remove it"));
+        }
+        let bytes = fs::read(real).map_err(unreadable(path))?;
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    }
+
+    /// A map, or null if there is no such file.
+    pub fn yaml(&self, path: impl AsRef<Path>) -> Result<Value, Error> {
+        parse_yaml(path.as_ref(), &self.text(&path)?)
+    }
+}
+
+pub fn parse_yaml(path: &Path, text: &str) -> Result<Value, Error> {
+    let options = serde_saphyr::options! {
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+        strict_booleans: true,
+        with_snippet: false,
+    };
+    let why = match serde_saphyr::from_str_with_options(text, options) {
+        Ok(value @ (Value::Null | Value::Object(_))) => return Ok(value),
+        Ok(_) => "it is not a map of keys".to_owned(),
+        Err(error) => visible(error.to_string()),
+    };
+    Err(refusal(
+        format!("cannot read {}: {why}", shown(path)),
+        "mend its YAML",
+    ))
+}
+
+pub fn unreadable(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| {
+        refusal(
+            format!("cannot read {}: {error}", shown(path)),
+            "check its name and its permissions",
+        )
+    }
+}
+
+/// The last part of `path`.
+pub fn name_of(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}

@@ -1,0 +1,44 @@
+//! Reads a folder of nothing but inputs and answers, in any layout that `judge run` takes.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::Error;
+use super::draft::{Case, Draft, Input};
+use super::package::Package;
+use crate::project::Project;
+
+pub fn read(package: &Package) -> Result<Draft, Error> {
+    let mut draft = Draft {
+        format: "a plain folder",
+        cases: cases(package)?,
+        ..Draft::default()
+    };
+    let mut others = BTreeSet::from_iter(package.files("")?);
+    for case in &draft.cases {
+        if let (Input::File(input), Some(answer)) = (&case.input, &case.answer) {
+            others.remove(input);
+            others.remove(answer);
+        }
+    }
+    let others: Vec<String> = others
+        .iter()
+        .map(|file| file.display().to_string())
+        .collect();
+    draft.note_all("these files belong to no case, and were left out", &others);
+    Ok(draft)
+}
+
+pub fn cases(package: &Package) -> Result<Vec<Case>, Error> {
+    // This refuses a link that leads outside, before the search for pairs follows it.
+    package.files("")?;
+    let inside = |file: &Path| file.strip_prefix(&package.root).unwrap_or(file).to_owned();
+    let cases = Project::pairs_in(&package.root)?
+        .into_iter()
+        .map(|case| Case {
+            input: Input::File(inside(&case.input)),
+            answer: case.answer.as_deref().map(inside),
+            name: case.name,
+        });
+    Ok(cases.collect())
+}

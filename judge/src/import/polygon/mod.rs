@@ -1,0 +1,279 @@
+//! Reads a Polygon package: a full one, or a standard one whose tests are still to be generated.
+
+mod testset;
+
+use std::path::{Path, PathBuf};
+
+use roxmltree::{Document, Node};
+
+use super::draft::{Draft, Solution, Time, Validator, mebibytes};
+use super::package::{Package, name_of};
+use super::promise::{FAILURES, Promise};
+use super::{Error, refusal};
+use crate::config::wording::quoted;
+use crate::model::Verdict::*;
+use crate::model::text::visible;
+
+pub const MARKER: &str = "problem.xml";
+
+pub fn read(package: &Package) -> Result<Draft, Error> {
+    let text = package.text(MARKER)?;
+    let document = Document::parse(&text).map_err(|error| {
+        refusal(
+            format!("cannot read {MARKER}: {}", visible(error.to_string())),
+            "mend its XML",
+        )
+    })?;
+    let problem = document.root_element();
+    let mut draft = Draft {
+        format: "a Polygon package",
+        id: problem.attribute("short-name").map(str::to_owned),
+        ..Draft::default()
+    };
+    let english = |nodes: Vec<Node<'_, '_>>, key: &str| {
+        let best = nodes
+            .into_iter()
+            .min_by_key(|node| node.attribute("language") != Some("english"));
+        best?.attribute(key).map(str::to_owned)
+    };
+    draft.spec.title = english(all(problem, "names/name"), "value");
+    draft.spec.source = problem
+        .attribute("url")
+        .filter(|url| !url.is_empty())
+        .map(str::to_owned);
+    if package.is_folder("statements")? {
+        draft
+            .files
+            .insert("statement".to_owned(), "statements".into());
+    }
+
+    let mut testsets = all(problem, "judging/testset");
+    testsets.sort_by_key(|testset| testset.attribute("name") != Some("tests"));
+    let Some((&testset, others)) = testsets.split_first() else {
+        return Err(refusal(
+            format!("{MARKER} has no judging/testset"),
+            "export the package from Polygon again",
+        ));
+    };
+    let others: Vec<String> = others
+        .iter()
+        .filter_map(|set| Some(set.attribute("name")?.to_owned()))
+        .collect();
+    draft.note_all("these further testsets were left out", &others);
+    let judging = testset.parent().unwrap_or(testset);
+    if judging
+        .attribute("run-count")
+        .is_some_and(|count| count != "1")
+    {
+        return Err(refusal(
+            "this is a multi-pass problem, which cannot be carried over".to_owned(),
+            "here a submission is a program that runs once on each case",
+        ));
+    }
+    draft.time =
+        number(testset, "time-limit")?.map_or(Time::Unstated, |ms| Time::Given(ms / 1000.0));
+    draft.spec.limits.memory = number(testset, "memory-limit")?.map(mebibytes);
+    let file = |key: &str| {
+        judging
+            .attribute(key)
+            .filter(|name| !["", "stdin", "stdout"].contains(name))
+            .map(str::to_owned)
+    };
+    (draft.spec.input.file, draft.spec.input.output_file) =
+        (file("input-file"), file("output-file"));
+
+    resources(package, problem, &mut draft)?;
+    let groups = testset::read(package, problem, testset, &mut draft)?;
+    check(package, problem, judging, &mut draft)?;
+    let group_flags = groups.iter().rev().map(|group| {
+        ["--testset", "tests", "--group", group]
+            .map(str::to_owned)
+            .to_vec()
+    });
+    let flag_choices: Vec<Vec<String>> = [Vec::new()].into_iter().chain(group_flags).collect();
+    for source in [
+        all(problem, "assets/validators/validator/source"),
+        all(problem, "assets/validator/source"),
+    ]
+    .concat()
+    {
+        match keep(package, source, &mut draft)? {
+            Some(program) => draft.validators.push(Validator {
+                program,
+                is_kattis: false,
+                flag_choices: flag_choices.clone(),
+            }),
+            None => draft.note_all(
+                "the package lacks this validator",
+                &[path(source).display().to_string()],
+            ),
+        }
+    }
+    solutions(package, problem, &mut draft)?;
+    Ok(draft)
+}
+
+/// Headers go beside the problem's programs, and graders are laid over submissions.
+fn resources(package: &Package, problem: Node<'_, '_>, draft: &mut Draft) -> Result<(), Error> {
+    for file in package.children("files")? {
+        if file
+            .extension()
+            .is_some_and(|extension| extension == "h" || extension == "hpp")
+        {
+            draft.files.insert(name_of(&file), file);
+        }
+    }
+    for file in all(problem, "files/resources/file") {
+        if all(file, "assets/asset")
+            .iter()
+            .any(|asset| asset.attribute("name") == Some("solution"))
+        {
+            let name = keep(package, file, draft)?;
+            draft.spec.include.extend(name);
+        }
+    }
+    Ok(())
+}
+
+fn check(
+    package: &Package,
+    problem: Node<'_, '_>,
+    judging: Node<'_, '_>,
+    draft: &mut Draft,
+) -> Result<(), Error> {
+    let mut program = |role: &str| -> Result<Option<String>, Error> {
+        let Some(&source) = all(problem, &format!("assets/{role}/source")).first() else {
+            return Ok(None);
+        };
+        package.require(path(source))?;
+        keep(package, source, draft)
+    };
+    let (checker, interactor) = (program("checker")?, program("interactor")?);
+    let has_points = !draft.spec.groups.is_empty();
+    let check = &mut draft.spec.check;
+    check.interactive = Some(interactor.is_some());
+    (check.program, check.then) = match interactor {
+        Some(interactor) => (Some(interactor), checker),
+        None => (checker, None),
+    };
+    if check.program.is_none() {
+        check.mode = Some("tokens");
+        draft
+            .notes
+            .push("the package names no checker, so outputs are compared by tokens".to_owned());
+        return Ok(());
+    }
+    check.protocol = Some("testlib");
+    let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    check.score = if is_percent {
+        Some("percent")
+    } else {
+        has_points.then_some("points")
+    };
+    Ok(())
+}
+
+fn solutions(package: &Package, problem: Node<'_, '_>, draft: &mut Draft) -> Result<(), Error> {
+    let (mut missing, mut unjudged) = (Vec::new(), Vec::new());
+    for source in all(problem, "assets/solutions/solution/source") {
+        let tag = source
+            .parent()
+            .and_then(|solution| solution.attribute("tag"))
+            .unwrap_or_default();
+        let (path, mut name) = (path(source), name_of(&path(source)));
+        if !package.is_file(&path)? {
+            missing.push(name);
+            continue;
+        }
+        let promise = match tag {
+            "main" | "accepted" => Promise::may(&[]),
+            "wrong-answer" | "presentation-error" => Promise::must(&[WrongAnswer], &[]),
+            "time-limit-exceeded" => Promise::must(&[TimeLimit], &[]),
+            "memory-limit-exceeded" => Promise::must(&[MemoryLimit], &[]),
+            "runtime-error" => Promise::must(&[RuntimeError], &[]),
+            "time-limit-exceeded-or-accepted" => Promise::may(&[TimeLimit]),
+            "time-limit-exceeded-or-memory-limit-exceeded" => {
+                Promise::must(&[TimeLimit, MemoryLimit], &[])
+            }
+            "rejected" | "failed" => Promise::must(&FAILURES, &[]),
+            _ => {
+                draft.files.insert(format!("unused/{name}"), path);
+                unjudged.push(format!("{name} ({tag})"));
+                continue;
+            }
+        };
+        if source
+            .attribute("type")
+            .is_some_and(|kind| ["python.2", "python.pypy2"].contains(&kind))
+        {
+            name = name_of(&path.with_extension("py2"));
+        }
+        let bounds_time = promise.is_accepted();
+        draft.add_solution(
+            tag,
+            Solution {
+                path,
+                name,
+                promise,
+                is_model: tag == "main",
+                bounds_time,
+            },
+        );
+    }
+    draft.note_all("the package lacks these solutions", &missing);
+    draft.note_all(
+        "these solutions have a tag that is no verdict, and lie in unused/",
+        &unjudged,
+    );
+    Ok(())
+}
+
+/// Puts the file that `node` names beside the spec, if the package has it, and returns its name.
+fn keep(package: &Package, node: Node<'_, '_>, draft: &mut Draft) -> Result<Option<String>, Error> {
+    let path = path(node);
+    let name = package.is_file(&path)?.then(|| name_of(&path));
+    draft.files.extend(name.clone().map(|name| (name, path)));
+    Ok(name)
+}
+
+fn path(node: Node<'_, '_>) -> PathBuf {
+    Path::new(
+        &node
+            .attribute("path")
+            .unwrap_or_default()
+            .replace('\\', "/"),
+    )
+    .to_owned()
+}
+
+/// The elements at `path`, such as `names/name`, below `node`.
+fn all<'a, 'i>(node: Node<'a, 'i>, path: &str) -> Vec<Node<'a, 'i>> {
+    path.split('/').fold(vec![node], |nodes, name| {
+        let children = nodes.iter().flat_map(Node::children);
+        children.filter(|child| child.has_tag_name(name)).collect()
+    })
+}
+
+fn text<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    all(node, name).first()?.text().map(str::trim)
+}
+
+/// The number in the element or the attribute of this name.
+fn number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>, Error> {
+    let parse = |text: &str| {
+        let number = text
+            .parse()
+            .ok()
+            .filter(|number| (0.0..f64::INFINITY).contains(number));
+        number.ok_or_else(|| {
+            refusal(
+                format!("`{name}` in {MARKER} is {}", quoted(text)),
+                "it must be a number of 0 or more",
+            )
+        })
+    };
+    text(node, name)
+        .or(node.attribute(name))
+        .map(parse)
+        .transpose()
+}

@@ -1,0 +1,97 @@
+//! What a package says of a solution's verdicts, and the nearest thing that a spec can declare.
+
+use crate::model::Verdict::{self, *};
+
+pub const FAILURES: [Verdict; 5] = [
+    WrongAnswer,
+    TimeLimit,
+    RuntimeError,
+    MemoryLimit,
+    OutputLimit,
+];
+/// Kattis counts a memory overrun as a crash.
+pub const CRASHES: [Verdict; 2] = [RuntimeError, MemoryLimit];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Promise {
+    /// The ways in which a case may fail.
+    pub permitted: Vec<Verdict>,
+    /// Some case gets a verdict from each of these sets.
+    pub required: Vec<Vec<Verdict>>,
+}
+
+impl Promise {
+    /// It may pass, and may fail in these ways.
+    pub fn may(permitted: &[Verdict]) -> Self {
+        Self {
+            permitted: permitted.to_vec(),
+            required: Vec::new(),
+        }
+    }
+
+    /// It fails in one of the `required` ways, and may fail in the `others` too.
+    pub fn must(required: &[Verdict], others: &[Verdict]) -> Self {
+        let mut permitted = required.to_vec();
+        permitted.extend(others.iter().filter(|other| !required.contains(other)));
+        Self {
+            permitted,
+            required: vec![required.to_vec()],
+        }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.permitted.is_empty()
+    }
+
+    fn may_pass(&self) -> bool {
+        self.required.iter().all(|set| set.contains(&Accepted))
+    }
+
+    /// The verdicts to declare, given those that its cases got, if it ran.
+    ///
+    /// Other judges stop at the first failure, so a solution that fails as promised may also fail
+    /// in ways that its author never saw. One that does not fail as promised is declared so that
+    /// `judge test` shows it.
+    pub fn declaration(&self, seen: &[Verdict]) -> Vec<Verdict> {
+        if self.may_pass() {
+            return [&[Accepted], &self.permitted[..]].concat();
+        }
+        // Other judges may let endless output run into any of their limits.
+        let is_met = |set: &&Vec<Verdict>| {
+            seen.is_empty()
+                || seen
+                    .iter()
+                    .any(|got| set.contains(got) || *got == OutputLimit)
+        };
+        if let Some(unmet) = self.required.iter().find(|set| !is_met(set)) {
+            return unmet.clone();
+        }
+        let unforeseen = FAILURES
+            .iter()
+            .filter(|way| seen.contains(way) && !self.permitted.contains(way));
+        self.permitted.iter().chain(unforeseen).copied().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_failure_of_another_kind_is_declared_too() {
+        let promise = Promise::must(&[WrongAnswer], &[]);
+        assert_eq!(
+            promise.declaration(&[WrongAnswer, RuntimeError]),
+            [WrongAnswer, RuntimeError]
+        );
+    }
+
+    #[test]
+    fn a_broken_promise_is_not_papered_over() {
+        assert_eq!(
+            Promise::must(&[TimeLimit], &[WrongAnswer]).declaration(&[WrongAnswer]),
+            [TimeLimit]
+        );
+        assert_eq!(Promise::may(&[]).declaration(&[WrongAnswer]), [Accepted]);
+    }
+}

@@ -1,0 +1,329 @@
+//! Tries a package's solutions: sets the time limit, declares their verdicts, chooses the reference.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::draft::{Draft, Limits, Solution, Time, seconds};
+use super::tools::gist;
+use super::{Error, Trial};
+use crate::build::{self, Recipe};
+use crate::config::wording::shown;
+use crate::engine::{self, Contestant, Observer, Slot, Task};
+use crate::model::units::time;
+use crate::model::{Attempt, Case, CaseResult, Expectation, LimitLayer, Problem, Program, Verdict};
+use crate::project::Needs;
+
+/// The time limit while solutions are measured.
+const GENEROUS: Duration = Duration::from_secs(60);
+/// Other judges run it with PyPy, which is several times faster.
+const SLOWER_HERE: &str = "python";
+const PYTHON_2_NAMES: [&str; 2] = [
+    "name 'raw_input' is not defined",
+    "name 'xrange' is not defined",
+];
+
+/// By the solution's name.
+type Attempts = BTreeMap<String, Attempt>;
+
+impl Trial<'_> {
+    /// Sets aside what can never run here, and returns the accepted solution that is to make any
+    /// missing answers.
+    pub fn build_solutions(&self, draft: &mut Draft) -> Result<Option<String>, Error> {
+        let problem = self.stage.problem(draft, Needs::Spec)?;
+        let programs = draft
+            .solutions
+            .iter()
+            .map(|solution| self.program(solution))
+            .collect::<Result<Vec<_>, _>>()?;
+        self.engine.builder().expect(programs.len());
+        let builds = self.each("building the solutions", &programs, |slot, program| {
+            self.build(slot, program, Recipe::For(&problem))
+        })?;
+        let (mut foreign, mut usable) = (Vec::new(), Vec::new());
+        for (solution, build) in std::mem::take(&mut draft.solutions).into_iter().zip(builds) {
+            let name = shown(&solution.name);
+            match build {
+                Err(build::Error::NoProgram(_)) => {
+                    self.set_aside(&solution.name)?;
+                    foreign.push(solution.name);
+                    continue;
+                }
+                Err(build::Error::Rejected(why))
+                    if !solution.promise.permitted.contains(&Verdict::CompileError) =>
+                {
+                    self.set_aside(&solution.name)?;
+                    draft.notes.push(format!(
+                        "{name} cannot be built here, and lies in unused/ ({})",
+                        gist(&why)
+                    ));
+                    continue;
+                }
+                Err(build::Error::NotInstalled(why)) => draft.notes.push(format!(
+                    "{name} was not tried, and `judge test` skips it: {why}"
+                )),
+                Err(build::Error::Rejected(_)) => {}
+                Err(other) => return Err(engine::Error::from(other).into()),
+                Ok(_) if solution.promise.is_accepted() => {
+                    usable.push((!solution.is_model, solution.name.clone()))
+                }
+                Ok(_) => {}
+            }
+            draft.solutions.push(solution);
+        }
+        draft.note_all(
+            "these solutions are in languages that judge.toml does not define, and lie in unused/",
+            &foreign,
+        );
+        Ok(usable.into_iter().min().map(|(_, name)| name))
+    }
+
+    /// Returns the name that the reference has in the package.
+    pub fn judge_solutions(&self, draft: &mut Draft) -> Result<Option<String>, Error> {
+        let mut problem = self.stage.problem(draft, Needs::Cases)?;
+        let mut generous = LimitLayer::default();
+        generous.general.time = Some(match draft.time {
+            Time::Given(limit) => Duration::from_secs_f64(limit * 10.0),
+            _ => GENEROUS,
+        });
+        problem.limits.insert(0, generous);
+        let timed: Vec<&Solution> = draft
+            .solutions
+            .iter()
+            .filter(|solution| solution.bounds_time)
+            .collect();
+        let mut attempts = self.judge("timing the solutions", &problem, &timed, true)?;
+        set_time_limits(draft, &attempts);
+
+        let problem = self.stage.problem(draft, Needs::Cases)?;
+        attempts.retain(|_, attempt| {
+            let mut languages = self.engine.builder().languages().iter();
+            let language =
+                languages.find(|language| Some(&language.name) == attempt.language.as_ref());
+            language.is_some_and(|language| {
+                slowest(attempt)
+                    < problem
+                        .limits_for(language, &Default::default())
+                        .time
+                        .as_secs_f64()
+            })
+        });
+        let rest: Vec<&Solution> = draft
+            .solutions
+            .iter()
+            .filter(|solution| !attempts.contains_key(&solution.name))
+            .collect();
+        attempts.extend(self.judge("judging the solutions", &problem, &rest, false)?);
+        self.declare(draft, &mut attempts)?;
+        self.choose_reference(draft, &attempts)
+    }
+
+    fn declare(&self, draft: &mut Draft, attempts: &mut Attempts) -> Result<(), Error> {
+        for solution in &draft.solutions {
+            let Some(attempt) = attempts.get_mut(&solution.name) else {
+                continue;
+            };
+            let name = shown(&solution.name);
+            let mut stderr = attempt
+                .cases
+                .iter()
+                .flat_map(|case| &case.evidence)
+                .flat_map(|evidence| &evidence.stderr.lines);
+            if stderr.any(|line| PYTHON_2_NAMES.iter().any(|words| line.contains(words))) {
+                self.set_aside(&solution.name)?;
+                draft
+                    .notes
+                    .push(format!("{name} is Python 2, and lies in unused/"));
+                continue;
+            }
+            let seen: Vec<Verdict> = attempt.cases.iter().map(|case| case.verdict).collect();
+            let declared = Expectation(solution.promise.declaration(&seen));
+            attempt.expected = Some(declared.clone());
+            let odd = |permitted: &[Verdict]| {
+                let mut cases = attempt.cases.iter().filter(|case| {
+                    case.verdict.is_failure() || case.verdict == Verdict::JudgeError
+                });
+                let case = cases.find(|case| !permitted.contains(&case.verdict))?;
+                Some(format!(
+                    "{} on {} ({})",
+                    case.verdict,
+                    shown(&case.name),
+                    case.message
+                ))
+            };
+            if !attempt.is_as_expected() {
+                let got = odd(&declared.0).unwrap_or(attempt.verdict.to_string());
+                draft.notes.push(format!("{name} is declared {declared} but gets {got} here, which `judge test` will report"));
+            } else if let Some(got) = odd(&solution.promise.permitted) {
+                draft
+                    .notes
+                    .push(format!("{name} also gets {got}, so the spec allows that"));
+            }
+            if declared != Expectation::default() {
+                draft
+                    .spec
+                    .solutions
+                    .insert(solution.name.clone(), declared.0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Among the accepted solutions that pass, the package's own choice, or else the fastest file.
+    fn choose_reference(
+        &self,
+        draft: &mut Draft,
+        attempts: &Attempts,
+    ) -> Result<Option<String>, Error> {
+        let candidates = draft.solutions.iter().filter_map(|solution| {
+            let attempt = attempts.get(&solution.name)?;
+            let is_folder = self.program(solution).ok()?.path.is_dir();
+            // Coarse, so that noise does not decide between solutions that are all quick.
+            let pace = (slowest(attempt) * 10.0) as u64;
+            let is_compiled = matches!(attempt.language.as_deref(), Some("c" | "cpp" | "rust"));
+            let rank = (
+                !solution.is_model,
+                is_folder,
+                pace,
+                !is_compiled,
+                &solution.name,
+            );
+            (solution.promise.is_accepted() && attempt.verdict == Verdict::Accepted).then_some(rank)
+        });
+        let Some((_, is_folder, .., name)) = candidates.min() else {
+            draft.notes.push(
+                "no accepted solution passes here, so the problem has no reference".to_owned(),
+            );
+            return Ok(None);
+        };
+        let new_name = match name.rsplit_once('.') {
+            // An included driver may import it by its name.
+            _ if !is_folder && !draft.spec.include.is_empty() && name.ends_with(".py") => {
+                format!("reference/{name}")
+            }
+            Some((_, extension)) if !is_folder => format!("reference.{extension}"),
+            _ => "reference".to_owned(),
+        };
+        self.stage.move_solution(name, "solutions", &new_name)?;
+        Ok(Some(name.clone()))
+    }
+
+    fn program(&self, solution: &Solution) -> Result<Program, Error> {
+        Ok(Program {
+            path: self.stage.path("solutions", &solution.name)?,
+        })
+    }
+
+    fn set_aside(&self, name: &str) -> Result<(), Error> {
+        self.stage
+            .move_solution(name, "problems", &format!("unused/{name}"))
+    }
+
+    fn judge(
+        &self,
+        step: &str,
+        problem: &Problem,
+        solutions: &[&Solution],
+        is_impatient: bool,
+    ) -> Result<Attempts, Error> {
+        let task = |solution: &&Solution| {
+            Ok(Task {
+                problem,
+                program: self.program(solution)?,
+                name: solution.name.clone(),
+                is_optional: true,
+            })
+        };
+        let tasks = solutions
+            .iter()
+            .map(task)
+            .collect::<Result<Vec<_>, Error>>()?;
+        let collector = Collector {
+            is_impatient,
+            state: Mutex::default(),
+        };
+        self.step(step, tasks.len(), || {
+            self.engine.judge(&tasks, false, &collector)
+        })?;
+        Ok(collector
+            .state
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .0)
+    }
+}
+
+fn set_time_limits(draft: &mut Draft, attempts: &Attempts) {
+    let slowest_of = |wanted: &dyn Fn(&Attempt) -> bool| {
+        let finished = attempts.values().filter(|attempt| {
+            !attempt.cases.is_empty()
+                && attempt
+                    .cases
+                    .iter()
+                    .all(|case| case.verdict != Verdict::TimeLimit)
+        });
+        finished
+            .filter(|attempt| wanted(attempt))
+            .map(slowest)
+            .reduce(f64::max)
+    };
+    match (draft.time, slowest_of(&|_| true)) {
+        (Time::Derived { factor, step }, Some(slowest)) => {
+            let limit = seconds((slowest * factor / step).ceil().max(1.0) * step);
+            let slowest = time(Duration::from_secs_f64(slowest));
+            draft.notes.push(format!("the package states no time limit, so it is {limit}: {factor} × the slowest run here ({slowest}), rounded up"));
+            draft.spec.limits.time = Some(limit);
+        }
+        (Time::Derived { .. }, None) => draft.notes.push("the package states no time limit and no solution could be timed, so the project's applies".to_owned()),
+        (Time::Given(limit), _) => {
+            let is_slower_here = |attempt: &Attempt| attempt.verdict == Verdict::Accepted && attempt.language.as_deref() == Some(SLOWER_HERE);
+            if let Some(slowest) = slowest_of(&is_slower_here).filter(|slowest| *slowest > limit) {
+                let own = seconds((slowest * 2.0).ceil());
+                draft.notes.push(format!("an accepted Python solution needs more than the time limit here, so Python gets {own}"));
+                draft.spec.limits.language.insert(SLOWER_HERE.to_owned(), Limits { time: Some(own), ..Limits::default() });
+            }
+        }
+        (Time::Unstated, _) => {}
+    }
+}
+
+/// In seconds.
+fn slowest(attempt: &Attempt) -> f64 {
+    let times = attempt.cases.iter().filter_map(|case| match case.verdict {
+        Verdict::TimeLimit => Some(f64::INFINITY),
+        _ => Some(case.usage?.cpu.as_secs_f64()),
+    });
+    times.fold(0.0, f64::max)
+}
+
+struct Collector {
+    /// A program that runs out of a generous limit once is not run again.
+    is_impatient: bool,
+    /// The attempts, and the digests of the programs that ran out of time.
+    state: Mutex<(Attempts, BTreeSet<String>)>,
+}
+
+impl Observer for Collector {
+    fn judge_case(
+        &self,
+        slot: &mut Slot<'_>,
+        contestant: &Contestant<'_>,
+        case: &Case,
+    ) -> Result<CaseResult, engine::Error> {
+        let state = || self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let digest = &contestant.built.digest;
+        if self.is_impatient && state().1.contains(digest) {
+            return Ok(CaseResult::without_run(case, Verdict::TimeLimit, ""));
+        }
+        let result = slot.judge_case(contestant, case)?;
+        state()
+            .1
+            .extend((result.verdict == Verdict::TimeLimit).then(|| digest.clone()));
+        Ok(result)
+    }
+
+    fn attempt_done(&self, _: usize, attempt: Attempt) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.0.insert(attempt.submission.clone(), attempt);
+    }
+}

@@ -1,0 +1,203 @@
+//! A hidden project inside the real one, in which a problem is put together.
+//!
+//! Its folders move into place only when the problem is whole. Dropping it removes all the rest.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::draft::{Draft, Input};
+use super::package::{Package, unreadable};
+use super::{Error, refusal};
+use crate::config::SPEC_FILE;
+use crate::config::wording::shown;
+use crate::model::{Diagnostic, Diagnostics, Problem};
+use crate::project::{Needs, Project};
+
+/// The spec comes last, so that a problem which is seen is whole.
+pub const PARTS: [&str; 3] = ["testcases", "solutions", "problems"];
+const LARGEST_TEMPLATE: u64 = 4 << 20;
+
+pub struct Stage<'a> {
+    folder: &'a TempDir,
+    project: Project,
+    id: &'a str,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(folder: &'a TempDir, project: &Project, id: &'a str) -> Self {
+        Self {
+            folder,
+            project: project.moved_to(folder.path()),
+            id,
+        }
+    }
+
+    /// `name` under the problem's folder in one of the [`PARTS`].
+    pub fn path(&self, part: &str, name: impl AsRef<Path>) -> Result<PathBuf, Error> {
+        let name = name.as_ref();
+        if !name
+            .components()
+            .all(|each| matches!(each, Component::Normal(_)))
+        {
+            return Err(refusal(
+                format!("{} cannot be a file's name", shown(name)),
+                "rename it in the package",
+            ));
+        }
+        Ok(self
+            .folder
+            .path()
+            .join(part)
+            .join(self.id)
+            .join(name)
+            .components()
+            .collect())
+    }
+
+    pub fn fill(&self, package: &Package, draft: &Draft) -> Result<(), Error> {
+        for (name, from) in &draft.files {
+            for to in self.copy(
+                package,
+                from,
+                self.path("problems", name)?,
+                &draft.constants,
+            )? {
+                allow_running(&to).map_err(unwritable(&to))?;
+            }
+        }
+        for solution in &draft.solutions {
+            self.copy(
+                package,
+                &solution.path,
+                self.path("solutions", &solution.name)?,
+                &draft.constants,
+            )?;
+        }
+        for case in &draft.cases {
+            if let Input::File(input) = &case.input {
+                self.copy(package, input, self.case_file(&case.name, "in")?, &[])?;
+            }
+            if let Some(answer) = &case.answer {
+                self.copy(package, answer, self.case_file(&case.name, "out")?, &[])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn case_file(&self, case: &str, extension: &str) -> Result<PathBuf, Error> {
+        self.path("testcases", format!("{case}.{extension}"))
+    }
+
+    /// Copies a file or a folder, with links as the files that they lead to, and returns the files.
+    fn copy(
+        &self,
+        package: &Package,
+        from: &Path,
+        to: PathBuf,
+        constants: &[(String, String)],
+    ) -> Result<Vec<PathBuf>, Error> {
+        package.require(from)?;
+        let copy = |file: PathBuf| {
+            let to: PathBuf = to
+                .join(file.strip_prefix(from).unwrap_or(&file))
+                .components()
+                .collect();
+            let real = package.require(&file)?;
+            let source = File::open(&real).map_err(unreadable(&file))?;
+            let is_template = !constants.is_empty()
+                && source
+                    .metadata()
+                    .is_ok_and(|file| file.len() <= LARGEST_TEMPLATE);
+            match is_template.then(|| fs::read_to_string(real).ok()).flatten() {
+                Some(text) => write(
+                    &to,
+                    constants
+                        .iter()
+                        .fold(text, |text, (name, value)| text.replace(name, value))
+                        .as_bytes(),
+                ),
+                None => write(&to, source),
+            }?;
+            Ok(to)
+        };
+        package.files(from)?.into_iter().map(copy).collect()
+    }
+
+    /// Writes the spec as it stands, and reads the problem as any command would.
+    pub fn problem(&self, draft: &Draft, needs: Needs) -> Result<Problem, Error> {
+        let file = self.path("problems", SPEC_FILE)?;
+        let spec = toml::to_string(&draft.spec)
+            .map_err(|error| unwritable(&file)(io::Error::other(error)))?;
+        write(
+            &file,
+            format!("# Imported from {}.\nversion = 1\n{spec}", draft.format).as_bytes(),
+        )?;
+        let found = self.project.problems(&[self.id.to_owned()], needs).map_err(
+            |Diagnostics(mut mistakes)| {
+                mistakes.push(Diagnostic::new(
+                    "the package does not make a valid problem, so nothing was imported",
+                ));
+                Diagnostics(mistakes)
+            },
+        );
+        Ok(found?.remove(0))
+    }
+
+    /// Moves a solution to `name` under one of the [`PARTS`].
+    pub fn move_solution(&self, solution: &str, part: &str, name: &str) -> Result<(), Error> {
+        let to = self.path(part, name)?;
+        let from = self.path("solutions", solution)?;
+        make_parent(&to)
+            .and_then(|()| fs::rename(from, &to))
+            .map_err(unwritable(&to))
+    }
+
+    /// Moves all of the problem into the project at `root`, or none of it.
+    pub fn publish(&self, root: &Path) -> Result<Vec<PathBuf>, Error> {
+        let mut moved = Vec::new();
+        for part in PARTS {
+            let (from, to) = (self.path(part, "")?, root.join(part).join(self.id));
+            if !from.exists() {
+                continue;
+            }
+            if let Err(error) = make_parent(&to).and_then(|()| fs::rename(from, &to)) {
+                moved
+                    .iter()
+                    .for_each(|folder| drop(fs::remove_dir_all(folder)));
+                return Err(unwritable(&to)(error));
+            }
+            moved.push(to);
+        }
+        Ok(moved)
+    }
+}
+
+pub fn write(path: &Path, mut content: impl Read) -> Result<(), Error> {
+    let written = make_parent(path).and_then(|()| io::copy(&mut content, &mut File::create(path)?));
+    written.map(drop).map_err(unwritable(path))
+}
+
+fn make_parent(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
+}
+
+/// Archives lose modes, so a program is told by its first bytes.
+fn allow_running(file: &Path) -> io::Result<()> {
+    let mut start = Vec::new();
+    File::open(file)?.take(4).read_to_end(&mut start)?;
+    if start.starts_with(b"#!") || start == b"\x7fELF" {
+        fs::set_permissions(file, Permissions::from_mode(0o755))?;
+    }
+    Ok(())
+}
+
+pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |source| Error::Io {
+        path: path.to_owned(),
+        source,
+    }
+}
