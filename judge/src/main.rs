@@ -8,6 +8,7 @@ mod cli;
 mod compare;
 mod config;
 mod engine;
+mod format;
 mod import;
 mod model;
 mod project;

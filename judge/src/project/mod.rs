@@ -19,6 +19,7 @@ pub use select::select_cases;
 
 use crate::config::wording::{abridged, closest, did_you_mean, quoted, shown, suggestion};
 use crate::config::{Defaults, PROJECT_FILE, SPEC_FILE, Spec};
+use crate::format::Format;
 use crate::model::{Case, Diagnostic, Diagnostics, Language, Problem};
 use cases::Scan;
 use folder::Folder;
@@ -158,6 +159,12 @@ impl Project {
     ) -> Problem {
         let spec = Spec::read(root, id, &self.defaults, mistakes);
         let mut problem = spec.problem;
+        mistakes.extend(
+            Format::of(&problem.input)
+                .err()
+                .into_iter()
+                .flat_map(|all| all.0),
+        );
 
         let folder = Folder::under(root, Path::new("solutions").join(id));
         problem.solutions = solutions::find(&folder, &self.languages, &spec.solutions, mistakes);

@@ -1,0 +1,89 @@
+//! The arithmetic of bounds, and numbers as they are spelled.
+
+/// No number is further from 0, so sums and differences of two cannot overflow.
+pub const LARGEST: i128 = 10_i128.pow(36);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expression {
+    Number(i128),
+    /// The latest value of this field.
+    Field(usize),
+    Operation(Operator, Box<[Expression; 2]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Min,
+    Max,
+}
+
+impl Expression {
+    pub fn with(self, operator: Operator, right: Self) -> Self {
+        Self::Operation(operator, Box::new([self, right]))
+    }
+
+    /// `None` after an overflow or a division by 0, and for a field that `values` lacks.
+    pub fn value(&self, values: &[i128]) -> Option<i128> {
+        let result = match self {
+            Self::Number(number) => Some(*number),
+            Self::Field(field) => values.get(*field).copied(),
+            Self::Operation(operator, sides) => {
+                let (left, right) = (sides[0].value(values)?, sides[1].value(values)?);
+                match operator {
+                    Operator::Add => Some(left + right),
+                    Operator::Subtract => Some(left - right),
+                    Operator::Multiply => left.checked_mul(right),
+                    Operator::Divide => left.checked_div(right),
+                    Operator::Power => left.checked_pow(right.try_into().ok()?),
+                    Operator::Min => Some(left.min(right)),
+                    Operator::Max => Some(left.max(right)),
+                }
+            }
+        };
+        result.filter(|number| (-LARGEST..=LARGEST).contains(number))
+    }
+
+    pub fn fields(&self) -> Vec<usize> {
+        match self {
+            Self::Number(_) => Vec::new(),
+            Self::Field(field) => vec![*field],
+            Self::Operation(_, sides) => sides.iter().flat_map(Self::fields).collect(),
+        }
+    }
+}
+
+/// Reads a plain number with at most `decimals` places, in units of the last place. A plus sign,
+/// a leading zero and `-0` are not plain. One past [`LARGEST`] stands for all that are larger.
+pub fn scaled(text: &str, decimals: u32) -> Option<i128> {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    let padding = decimals.checked_sub(fraction.len().try_into().ok()?)?;
+    if whole.is_empty() || (whole.len() > 1 && whole.starts_with('0')) || text.ends_with('.') {
+        return None;
+    }
+    let zeros = std::iter::repeat_n('0', padding as usize);
+    let mut digits = whole.chars().chain(fraction.chars()).chain(zeros);
+    let magnitude = digits.try_fold(0, |sum: i128, digit| {
+        Some((sum * 10 + i128::from(digit.to_digit(10)?)).min(LARGEST + 1))
+    })?;
+    match text.starts_with('-') {
+        true => (magnitude != 0).then_some(-magnitude),
+        false => Some(magnitude),
+    }
+}
+
+/// The inverse of [`scaled`].
+pub fn spelled(number: i128, decimals: u32) -> String {
+    if decimals == 0 {
+        return number.to_string();
+    }
+    let (unit, places) = (10_i128.pow(decimals), decimals as usize);
+    let sign = if number < 0 { "-" } else { "" };
+    let (whole, fraction) = (number.abs() / unit, number.abs() % unit);
+    format!("{sign}{whole}.{fraction:0places$}")
+}

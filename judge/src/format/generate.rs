@@ -1,0 +1,169 @@
+//! Makes inputs from a format and a seed.
+//!
+//! Uniform values seldom collide, repeat or touch a bound, which is where programs break. So each
+//! field gets a habit for the length of one input.
+
+use super::Random;
+use super::shape::{Domain, Format, Sequence};
+use super::write::Source;
+
+/// Earlier values may leave a later range empty, and nested counts may be too large together.
+const ATTEMPTS: u64 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Any values, and counts of up to a few hundred.
+    Random,
+    /// Counts and values close to their least.
+    Tiny,
+    /// Counts at their greatest.
+    Huge,
+    /// Every value at one of its bounds.
+    Bounds,
+}
+
+impl Kind {
+    /// Mostly the kinds that are quick to run.
+    pub fn for_search(seed: u64) -> Self {
+        match Random::new(seed, ATTEMPTS).below(64) {
+            0 => Self::Huge,
+            1..8 => Self::Bounds,
+            8..20 => Self::Tiny,
+            _ => Self::Random,
+        }
+    }
+}
+
+impl Format {
+    /// `None` if no attempt fits the format.
+    pub fn generate(&self, seed: u64, kind: Kind) -> Option<Vec<u8>> {
+        (0..ATTEMPTS).find_map(|attempt| {
+            let mut random = Random::new(seed, attempt);
+            // A kind may have no input, as when the least `n` leaves `m` an empty range.
+            let kind = if attempt < ATTEMPTS / 4 {
+                kind
+            } else {
+                Kind::Random
+            };
+            let habits = self.fields.iter().map(|field| match field.domain {
+                _ if field.is_count => Habit::of_count(kind, attempt, &mut random),
+                Domain::Number { .. } => Habit::of_number(kind, &mut random),
+                _ => Habit::of_symbol(kind, &mut random),
+            });
+            let habits = habits.collect();
+            let text = self.write(&mut Chance { random, habits })?;
+            // An item may happen to spell the line that closes its sequence.
+            self.check(text.as_bytes()).ok()?;
+            Some(text.into_bytes())
+        })
+    }
+}
+
+enum Habit {
+    Uniform,
+    Least,
+    Greatest,
+    EitherBound,
+    NearBounds,
+    /// Within this distance of the value that is closest to 0.
+    Small(i128),
+    /// Within this distance of the lower bound.
+    Low(i128),
+    AnyScale,
+    /// One of a few values, each given by the seed that picks it.
+    Few(Vec<u64>),
+    /// The lower bound, except once in so many.
+    Sparse(usize),
+    /// Rising or falling by small steps from the last value.
+    Drifting {
+        step: i128,
+        last: Option<i128>,
+    },
+}
+
+impl Habit {
+    fn of_count(kind: Kind, attempt: u64, random: &mut Random) -> Self {
+        match kind {
+            Kind::Tiny => Self::Low(2),
+            Kind::Huge if attempt == 0 || random.one_in(2) => Self::Greatest,
+            Kind::Huge => Self::Low(1 << random.below(11)),
+            Kind::Bounds if random.one_in(2) => Self::Least,
+            Kind::Bounds => Self::Low(10),
+            Kind::Random => Self::Low([5, 10, 10, 30, 300][random.below(5)]),
+        }
+    }
+
+    fn of_number(kind: Kind, random: &mut Random) -> Self {
+        match (kind, random.below(12)) {
+            (Kind::Tiny, _) => Self::Small(3),
+            (Kind::Bounds, 0..3) => Self::Least,
+            (Kind::Bounds, 3..7) | (Kind::Huge, 0) => Self::Greatest,
+            (Kind::Bounds, _) => Self::EitherBound,
+            (_, 0..2) => Self::Small(10),
+            (_, 2 | 3) => Self::AnyScale,
+            (_, 4) => Self::NearBounds,
+            (_, 5) => Self::few(random),
+            (_, 6) => Self::Drifting {
+                step: [-100, -2, 2, 100][random.below(4)],
+                last: None,
+            },
+            _ => Self::Uniform,
+        }
+    }
+
+    fn of_symbol(kind: Kind, random: &mut Random) -> Self {
+        match (kind, random.below(6)) {
+            (Kind::Bounds, 0..2) => Self::Least,
+            (Kind::Bounds, 2..4) => Self::Greatest,
+            (Kind::Bounds, _) => Self::EitherBound,
+            (_, 0) | (Kind::Tiny, 1..3) => Self::Sparse(2 << random.below(4)),
+            (_, 1) => Self::Low(2),
+            (_, 2 | 3) => Self::few(random),
+            _ => Self::Uniform,
+        }
+    }
+
+    fn few(random: &mut Random) -> Self {
+        Self::Few((0..=random.below(5)).map(|_| random.bits()).collect())
+    }
+}
+
+struct Chance {
+    random: Random,
+    habits: Vec<Habit>,
+}
+
+impl Source for Chance {
+    fn value(&mut self, field: usize, low: i128, high: i128) -> i128 {
+        let (random, simplest) = (&mut self.random, 0.clamp(low, high));
+        match &mut self.habits[field] {
+            Habit::Uniform => random.between(low, high),
+            Habit::Least => low,
+            Habit::Greatest => high,
+            Habit::EitherBound => [low, high][random.below(2)],
+            Habit::NearBounds => [low, low + 1, simplest, high - 1, high][random.below(5)],
+            Habit::Small(reach) => {
+                random.between(low.max(simplest - *reach), high.min(simplest + *reach))
+            }
+            Habit::Low(reach) => random.between(low, high.min(low + *reach)),
+            Habit::AnyScale if low < simplest && (high == simplest || random.one_in(2)) => {
+                simplest - random.any_scale(simplest - low)
+            }
+            Habit::AnyScale => simplest + random.any_scale(high - simplest),
+            Habit::Few(seeds) => {
+                Random::new(seeds[random.below(seeds.len())], 0).between(low, high)
+            }
+            Habit::Sparse(odds) if random.one_in(*odds) => random.between(low, high),
+            Habit::Sparse(_) => low,
+            Habit::Drifting { step, last } => {
+                let next = last.map(|last| last + step.signum() * random.between(0, step.abs()));
+                let next = next.filter(|next| (low..=high).contains(next));
+                *last.insert(next.unwrap_or_else(|| random.between(low, high)))
+            }
+        }
+    }
+
+    fn open(&mut self, sequence: &Sequence, low: i128, high: i128) -> i128 {
+        self.value(sequence.length, low, high)
+    }
+}

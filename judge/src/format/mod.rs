@@ -1,0 +1,22 @@
+//! One declaration of an input's shape, and the validator, generator and shrinker that follow
+//! from it. docs/input-format.md describes the language.
+//!
+//! Whatever is generated or shrunk under a format is accepted by it. Nothing here runs a program.
+
+mod expression;
+mod generate;
+mod lexer;
+mod parse;
+mod random;
+mod read;
+mod shape;
+mod shrink;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use generate::Kind;
+pub use random::Random;
+pub use read::Violation;
+pub use shape::Format;
+pub use shrink::{Shrunk, Size, shrink};

@@ -1,0 +1,192 @@
+//! The items of one line: numbers, choices, words, lists and grids.
+
+use super::{Parsed, Parser, sequence};
+use crate::format::expression::Expression;
+use crate::format::lexer::{Mistake, Tokens, quoted};
+use crate::format::shape::{Domain, Joint, Shape};
+
+const WORD: &str = "word 1..10 of \"a-z\"";
+const LIST: &str = "list n of int 1..100";
+const GRID: &str = "grid n by m of \".#\"";
+
+impl<'t> Parser<'t> {
+    pub(super) fn line(&mut self, tokens: &mut Tokens<'t>) -> Parsed<Shape> {
+        let parsed = self.items(tokens);
+        if parsed.is_err() {
+            // The line's other names are declared all the same, lest each use be a mistake too.
+            while !tokens.peek(0).is_empty() {
+                let name = tokens.take();
+                if tokens.peek(0) == ":" {
+                    self.names.push((name, Some(0)));
+                }
+            }
+        }
+        parsed
+    }
+
+    fn items(&mut self, tokens: &mut Tokens<'t>) -> Parsed<Shape> {
+        let mut items = Vec::new();
+        loop {
+            let (start, first_field) = (tokens.start(), self.fields.len());
+            let name = (tokens.peek(1) == ":").then(|| (tokens.take(), tokens.take()).0);
+            let label = name.map_or("the value".to_owned(), quoted);
+            let is_grid = tokens.eat("grid");
+            let item = match is_grid {
+                true => self.grid(tokens, &label),
+                false => self.item(tokens, &label),
+            };
+            let usable = match &item {
+                Ok(Shape::Value(field)) => Some(*field).filter(|field| {
+                    matches!(self.fields[*field].domain, Domain::Number { decimals: 0 })
+                }),
+                Ok(_) => None,
+                Err(_) => Some(0),
+            };
+            self.names.extend(name.map(|name| (name, usable)));
+            let (item, span) = (item?, tokens.since(start));
+            for field in &mut self.fields[first_field..] {
+                self.text[span.clone()].clone_into(&mut field.rule);
+            }
+
+            let is_last = tokens.peek(0).is_empty();
+            if is_grid && is_last && items.is_empty() {
+                return Ok(item);
+            } else if is_grid {
+                let help = "give it a line of its own, with nothing after it";
+                return Err(Mistake::new(span, "a grid takes whole lines", help));
+            } else if !is_last && self.runs_to_line_end(&item) {
+                let help = "make it the last on its line, or read its length first";
+                return Err(Mistake::new(span, "nothing tells where this ends", help));
+            }
+            items.push(item);
+            if is_last {
+                return Ok(Shape::Line(items));
+            }
+            tokens.expect(",", "n: int 1..9, m: int 1..n")?;
+        }
+    }
+
+    fn runs_to_line_end(&self, item: &Shape) -> bool {
+        match item {
+            Shape::Value(field) => {
+                matches!(&self.fields[*field].domain, Domain::Letter(all) if all.contains(&' '))
+            }
+            Shape::Sequence(list) => {
+                (list.joint == Joint::Spaces && !self.fields[list.length].is_fixed())
+                    || self.runs_to_line_end(&list.item)
+            }
+            Shape::Line(_) | Shape::Block(_) => false,
+        }
+    }
+
+    fn item(&mut self, tokens: &mut Tokens<'t>, label: &str) -> Parsed<Shape> {
+        if !tokens.eat("list") {
+            return self.single(tokens, label);
+        }
+        let length = self.length(tokens, format!("the length of {label}"))?;
+        tokens.expect("of", LIST)?;
+        Ok(sequence(length, self.single(tokens, label)?, Joint::Spaces))
+    }
+
+    fn grid(&mut self, tokens: &mut Tokens<'t>, label: &str) -> Parsed<Shape> {
+        let start = tokens.start();
+        let rows = self.length(tokens, format!("the height of {label}"))?;
+        tokens.expect("by", GRID)?;
+        let columns = self.length(tokens, format!("the width of {label}"))?;
+        if !self.fields[rows].is_fixed() || !self.fields[columns].is_fixed() {
+            let (message, help) = (
+                "a grid has one size",
+                "read its sides first, or use `repeat`",
+            );
+            return Err(Mistake::new(tokens.since(start), message, help));
+        }
+        tokens.expect("of", GRID)?;
+        let row = match tokens.peek(0).starts_with(['"', '\'']) {
+            true => sequence(columns, self.letter(tokens, label)?, Joint::Letters),
+            false => sequence(columns, self.single(tokens, label)?, Joint::Spaces),
+        };
+        Ok(sequence(rows, Shape::Line(vec![row]), Joint::Lines))
+    }
+
+    /// What stands between two spaces.
+    fn single(&mut self, tokens: &mut Tokens<'t>, label: &str) -> Parsed<Shape> {
+        let (domain, bounds) = if tokens.eat("int") {
+            (Domain::Number { decimals: 0 }, self.range(tokens)?)
+        } else if tokens.eat("real") {
+            let (decimals, bounds) = self.real_range(tokens)?;
+            (Domain::Number { decimals }, bounds)
+        } else if tokens.eat("one") {
+            let words = choices(tokens)?;
+            let bounds = indices(words.len());
+            (Domain::Choice(words), bounds)
+        } else if tokens.eat("word") {
+            let length = self.length(tokens, format!("the length of {label}"))?;
+            tokens.expect("of", WORD)?;
+            let letter = self.letter(tokens, label)?;
+            return Ok(sequence(length, letter, Joint::Letters));
+        } else {
+            let wanted = "`int`, `real`, `one of`, `word`, `list` or `grid`";
+            return Err(tokens.unexpected(wanted, "n: int 1..100"));
+        };
+        Ok(Shape::Value(self.field(label.to_owned(), domain, bounds)))
+    }
+
+    fn letter(&mut self, tokens: &mut Tokens<'t>, label: &str) -> Parsed<Shape> {
+        let start = tokens.start();
+        let Some(written) = tokens.take_quoted() else {
+            return Err(tokens.unexpected("an alphabet in quotes", WORD));
+        };
+        let letters = alphabet(&written.chars().collect::<Vec<_>>());
+        if letters.is_empty() {
+            let help = format!("list its letters, as in `{WORD}`");
+            let span = tokens.since(start);
+            return Err(Mistake::new(span, "this alphabet is empty", help));
+        }
+        let bounds = indices(letters.len());
+        let field = self.field(label.to_owned(), Domain::Letter(letters), bounds);
+        Ok(Shape::Value(field))
+    }
+}
+
+fn indices(count: usize) -> (Expression, Expression) {
+    (Expression::Number(0), Expression::Number(count as i128 - 1))
+}
+
+fn choices(tokens: &mut Tokens<'_>) -> Parsed<Vec<String>> {
+    const EXAMPLE: &str = "one of left right";
+    tokens.expect("of", EXAMPLE)?;
+    let mut words = Vec::new();
+    while !matches!(tokens.peek(0), "" | ",") {
+        let start = tokens.start();
+        let word = tokens.take_quoted().unwrap_or_else(|| tokens.take_joined());
+        if word.is_empty() || word.contains(char::is_whitespace) {
+            let (message, help) = ("a choice is one word", "give each word an item of its own");
+            return Err(Mistake::new(tokens.since(start), message, help));
+        }
+        words.push(word.to_owned());
+    }
+    match words.is_empty() {
+        true => Err(tokens.unexpected("a choice", EXAMPLE)),
+        false => Ok(words),
+    }
+}
+
+/// A dash between two letters or digits in rising order stands for those between them.
+fn alphabet(mut written: &[char]) -> Vec<char> {
+    let mut letters = Vec::new();
+    loop {
+        written = match *written {
+            [from, '-', to, ref rest @ ..]
+                if from < to && (from..=to).all(|each| each.is_ascii_alphanumeric()) =>
+            {
+                letters.extend(from..=to);
+                rest
+            }
+            [letter, ref rest @ ..] => {
+                letters.push(letter);
+                rest
+            }
+            [] => return letters,
+        };
+    }
+}

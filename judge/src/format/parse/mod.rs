@@ -1,0 +1,177 @@
+//! From a format's text to its shapes. Every line's first mistake is reported, with its span.
+
+mod bounds;
+mod items;
+
+use std::ops::Range;
+
+use super::expression::Expression;
+use super::lexer::{Mistake, Tokens};
+use super::shape::{Domain, Field, Format, Joint, Sequence, Shape};
+use crate::model::{Diagnostic, Diagnostics, InputRules, Location};
+
+const DEEPEST: usize = 16;
+const MOST_MISTAKES: usize = 20;
+
+type Parsed<T> = Result<T, Mistake>;
+
+impl Format {
+    /// The format that `rules` declare, if any.
+    pub fn of(rules: &InputRules) -> Result<Option<Self>, Diagnostics> {
+        let Some((text, whole)) = &rules.format else {
+            return Ok(None);
+        };
+        // Escapes make the text differ from what is written, and then only the whole can be marked.
+        let is_verbatim = whole.source.get(whole.span.clone()) == Some(text);
+        let located = |mistake: Mistake| {
+            let span = match is_verbatim {
+                true => whole.span.start + mistake.span.start..whole.span.start + mistake.span.end,
+                false => whole.span.clone(),
+            };
+            let location = Location {
+                span,
+                ..whole.clone()
+            };
+            let diagnostic = Diagnostic::new(mistake.message).help(mistake.help);
+            diagnostic.at(location)
+        };
+        Self::parse(text)
+            .map(Some)
+            .map_err(|all| Diagnostics(all.into_iter().take(MOST_MISTAKES).map(located).collect()))
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Self, Vec<Mistake>> {
+        let mut parser = Parser {
+            text,
+            lines: Vec::new(),
+            fields: Vec::new(),
+            names: Vec::new(),
+            mistakes: Vec::new(),
+        };
+        let mut start = 0;
+        for line in text.split_inclusive('\n') {
+            let content = line.trim_start();
+            if !content.is_empty() && !content.starts_with('#') {
+                let indent = line.len() - content.len();
+                let span = start + indent..start + line.trim_end().len();
+                parser.lines.push((indent, span));
+            }
+            start += line.len();
+        }
+        parser.lines.reverse();
+        if parser.lines.is_empty() {
+            let help = "describe each line of the input, as in `n: int 1..100`";
+            return Err(vec![Mistake::new(0..0, "the format is empty", help)]);
+        }
+        let root = parser.block(None, 0);
+        match parser.mistakes.is_empty() {
+            true => Ok(Self {
+                root,
+                fields: parser.fields,
+            }),
+            false => Err(parser.mistakes),
+        }
+    }
+}
+
+struct Parser<'t> {
+    text: &'t str,
+    /// Those still to be read, last first, each with its indentation.
+    lines: Vec<(usize, Range<usize>)>,
+    fields: Vec<Field>,
+    /// The names in scope. Only a single integer's has a field that bounds may use.
+    names: Vec<(&'t str, Option<usize>)>,
+    mistakes: Vec<Mistake>,
+}
+
+impl<'t> Parser<'t> {
+    /// The lines that are indented further than `outer`.
+    fn block(&mut self, outer: Option<usize>, depth: usize) -> Shape {
+        let (mut shapes, mut level, scope) = (Vec::new(), None, self.names.len());
+        while let Some((indent, span)) = self.lines.pop_if(|line| Some(line.0) > outer) {
+            if *level.get_or_insert(indent) != indent && self.mistakes.is_empty() {
+                let help = "line it up with those above; only a `repeat` indents its lines";
+                let message = "this line of the format is out of line";
+                self.mistakes
+                    .push(Mistake::new(span.clone(), message, help));
+            }
+            let shape = Tokens::of(self.text, span).and_then(|mut tokens| {
+                match tokens.peek(1) != ":" && tokens.eat("repeat") {
+                    true => self.repeat(&mut tokens, indent, depth),
+                    false => self.line(&mut tokens),
+                }
+            });
+            match shape {
+                Ok(shape) => shapes.push(shape),
+                Err(mistake) => self.mistakes.push(mistake),
+            }
+        }
+        self.names.truncate(scope);
+        Shape::Block(shapes)
+    }
+
+    fn repeat(&mut self, tokens: &mut Tokens<'t>, indent: usize, depth: usize) -> Parsed<Shape> {
+        const EXAMPLE: &str = "repeat 1..100 until \"0 0\":";
+        let start = tokens.start();
+        if tokens.peek(0) == "until" {
+            return Err(tokens.unexpected("the number of repeats", EXAMPLE));
+        }
+        let length = self.length(tokens, "the number of repeats".to_owned())?;
+        let joint = if !tokens.eat("until") {
+            Joint::Lines
+        } else if let Some(line) = tokens.take_quoted() {
+            Joint::UntilLine(line.to_owned())
+        } else if tokens.eat("end") {
+            Joint::UntilEnd
+        } else {
+            return Err(tokens.unexpected("`end` or a line in quotes", EXAMPLE));
+        };
+        let span = tokens.since(start);
+        self.fields[length].rule = format!("repeat {}", &self.text[span.clone()]);
+        if joint == Joint::Lines && !self.fields[length].is_fixed() {
+            let help = "add `until end` or `until \"0\"`, or read a count first";
+            return Err(Mistake::new(span, "nothing tells where this ends", help));
+        }
+        tokens.expect(":", "repeat n:")?;
+        let scope = self.names.len();
+        let item = if !tokens.peek(0).is_empty() {
+            self.line(tokens)?
+        } else if depth == DEEPEST {
+            let help = format!("{DEEPEST} may lie inside one another");
+            return Err(Mistake::new(span, "this `repeat` is too deep", help));
+        } else if self.lines.last().is_some_and(|next| next.0 > indent) {
+            self.block(Some(indent), depth + 1)
+        } else {
+            let help = "indent the lines to repeat";
+            return Err(Mistake::new(span, "this repeats nothing", help));
+        };
+        self.names.truncate(scope);
+        Ok(sequence(length, item, joint))
+    }
+
+    /// Adds a field, and returns its index.
+    fn field(
+        &mut self,
+        label: String,
+        domain: Domain,
+        (low, high): (Expression, Expression),
+    ) -> usize {
+        self.fields.push(Field {
+            label,
+            rule: String::new(),
+            is_count: matches!(domain, Domain::Length),
+            domain,
+            low,
+            high,
+        });
+        self.fields.len() - 1
+    }
+}
+
+fn sequence(length: usize, item: Shape, joint: Joint) -> Shape {
+    Shape::Sequence(Sequence {
+        length,
+        item: Box::new(item),
+        joint,
+    })
+}

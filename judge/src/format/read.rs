@@ -1,0 +1,267 @@
+//! Reads an input against a format, in one pass. Spacing is strict: one space between values, none
+//! at either end of a line, and LF after every line.
+
+use super::expression::{scaled, spelled};
+use super::lexer::quoted;
+use super::shape::{Domain, Format, Joint, Sequence, Shape};
+use crate::model::text::visible;
+
+/// The first place at which an input breaks its format.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+pub struct Violation {
+    pub line: usize,
+    /// In characters. Both count from 1.
+    pub column: usize,
+    pub message: String,
+    /// The declaration that was being read.
+    pub rule: String,
+}
+
+/// A value or a length in an input, with the bounds that held for it there.
+#[derive(Clone, Copy, Debug)]
+pub struct Seen {
+    pub field: usize,
+    pub value: i128,
+    pub low: i128,
+    pub high: i128,
+}
+
+impl Format {
+    pub fn check(&self, input: &[u8]) -> Result<(), Violation> {
+        self.scan(input, None).map(drop)
+    }
+
+    /// All that the input holds, in order. A sequence's length comes before its items.
+    pub(super) fn read(&self, input: &[u8]) -> Result<Vec<Seen>, Violation> {
+        Ok(self.scan(input, Some(Vec::new()))?.unwrap_or_default())
+    }
+
+    fn scan(&self, input: &[u8], log: Option<Vec<Seen>>) -> Result<Option<Vec<Seen>>, Violation> {
+        let mut reader = Reader {
+            format: self,
+            text: &String::from_utf8_lossy(input),
+            at: 0,
+            field: 0,
+            values: vec![0; self.fields.len()],
+            log,
+        };
+        reader.shape(&self.root)?;
+        match reader.rest().is_empty() {
+            true => Ok(reader.log),
+            false => Err(reader.unexpected("the end of the input")),
+        }
+    }
+}
+
+struct Reader<'a> {
+    format: &'a Format,
+    text: &'a str,
+    at: usize,
+    /// The one that was read last, or is being read.
+    field: usize,
+    values: Vec<i128>,
+    log: Option<Vec<Seen>>,
+}
+
+impl<'a> Reader<'a> {
+    fn shape(&mut self, shape: &Shape) -> Result<(), Violation> {
+        match shape {
+            Shape::Value(field) => self.value(*field),
+            Shape::Sequence(sequence) => self.sequence(sequence),
+            Shape::Block(shapes) => shapes.iter().try_for_each(|shape| self.shape(shape)),
+            Shape::Line(shapes) => {
+                shapes.iter().try_for_each(|shape| self.shape(shape))?;
+                if !self.rest().starts_with('\n') {
+                    return Err(self.unexpected("the end of the line"));
+                }
+                self.at += 1;
+                Ok(())
+            }
+        }
+    }
+
+    fn value(&mut self, index: usize) -> Result<(), Violation> {
+        let (low, high) = self.bounds(index)?;
+        let field = &self.format.fields[index];
+        let label = &field.label;
+        let position = |found: Option<usize>| found.map(|index| index as i128);
+        let (length, value) = if let Domain::Letter(letters) = &field.domain {
+            let letter = self.rest().chars().next().unwrap_or('\n');
+            let found = letters.iter().position(|each| *each == letter);
+            (letter.len_utf8(), position(found))
+        } else {
+            self.separator()?;
+            let word = self.word();
+            let value = match &field.domain {
+                Domain::Choice(words) => position(words.iter().position(|each| each == word)),
+                Domain::Number { decimals } => scaled(word, *decimals),
+                Domain::Letter(_) | Domain::Length => None,
+            };
+            (word.len(), value)
+        };
+        let found = || quoted(&self.rest()[..length]);
+        let message = match (value, &field.domain) {
+            (Some(value), _) if (low..=high).contains(&value) => {
+                self.at += length;
+                self.record(index, value, (low, high));
+                return Ok(());
+            }
+            (Some(_), Domain::Number { decimals }) => {
+                let (low, high) = (spelled(low, *decimals), spelled(high, *decimals));
+                format!("{label} is {}, outside {low}..{high}", found())
+            }
+            (_, Domain::Number { decimals: 0 }) => {
+                format!("{label} is {}, not a plain integer", found())
+            }
+            (_, Domain::Number { decimals }) => format!(
+                "{label} is {}, not a plain number with at most {decimals} decimals",
+                found()
+            ),
+            (_, Domain::Choice(_)) => format!("{label} is {}, not one of its choices", found()),
+            _ => format!("{label} holds {}, which is not in its alphabet", found()),
+        };
+        Err(self.violation(message))
+    }
+
+    fn sequence(&mut self, sequence: &Sequence) -> Result<(), Violation> {
+        let Sequence {
+            length,
+            item,
+            joint,
+        } = sequence;
+        let (low, high) = self.bounds(*length)?;
+        let entry = self.log.as_ref().map_or(0, Vec::len);
+        self.record(*length, 0, (low, high));
+        let is_word = *joint == Joint::Letters;
+        if is_word && high > 0 && (low > 0 || !self.is_at_line_end()) {
+            self.separator()?;
+        }
+        let takes_spaces = matches!(**item, Shape::Value(field)
+            if matches!(&self.format.fields[field].domain, Domain::Letter(all) if all.contains(&' ')));
+
+        let mut count = 0;
+        loop {
+            self.field = *length;
+            let has_more = match joint {
+                Joint::Letters => {
+                    !self.is_at_line_end() && (takes_spaces || !self.rest().starts_with(' '))
+                }
+                Joint::Spaces => !self.is_at_line_end() && (low != high || count < high),
+                Joint::Lines => count < high,
+                Joint::UntilEnd => !self.rest().is_empty(),
+                Joint::UntilLine(last) => !self.ends_with(last)?,
+            };
+            if !has_more {
+                break;
+            }
+            if count >= high {
+                return Err(self.wrong_length(&format!("more than {high}"), low, high));
+            }
+            let start = self.at;
+            self.shape(item)?;
+            count += 1;
+            // The other items would be empty too, and there may be any number of them.
+            if self.at == start && *joint == Joint::Lines {
+                break;
+            } else if self.at == start {
+                return Err(self.unexpected("the end of the repeats"));
+            }
+        }
+        if (count < low && *joint != Joint::Lines) || high < 0 {
+            return Err(self.wrong_length(&count.to_string(), low, high));
+        }
+        if let Some(log) = &mut self.log {
+            log[entry].value = count;
+        }
+        Ok(())
+    }
+
+    /// Takes the line `last` if it is the next.
+    fn ends_with(&mut self, last: &str) -> Result<bool, Violation> {
+        if self.rest().is_empty() {
+            return Err(self.unexpected(&format!("the closing line {}", quoted(last))));
+        }
+        let after = self.rest().strip_prefix(last);
+        let is_next = after.is_some_and(|after| after.starts_with('\n'));
+        self.at += if is_next { last.len() + 1 } else { 0 };
+        Ok(is_next)
+    }
+
+    /// Steps to the start of the next word.
+    fn separator(&mut self) -> Result<(), Violation> {
+        let is_first = self.at == 0 || self.text[..self.at].ends_with('\n');
+        self.at += usize::from(!is_first && self.rest().starts_with(' '));
+        match self.word().is_empty() {
+            true => Err(self.unexpected(&self.format.fields[self.field].label)),
+            false => Ok(()),
+        }
+    }
+
+    fn bounds(&mut self, field: usize) -> Result<(i128, i128), Violation> {
+        self.field = field;
+        let bounds = self.format.fields[field].bounds(&self.values);
+        bounds.ok_or_else(|| self.violation("a bound overflows or divides by 0 here".to_owned()))
+    }
+
+    fn record(&mut self, field: usize, value: i128, (low, high): (i128, i128)) {
+        self.values[field] = value;
+        if let Some(log) = &mut self.log {
+            log.push(Seen {
+                field,
+                value,
+                low,
+                high,
+            });
+        }
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn word(&self) -> &'a str {
+        let end = memchr::memchr2(b' ', b'\n', self.rest().as_bytes());
+        end.map_or(self.rest(), |end| &self.rest()[..end])
+    }
+
+    fn is_at_line_end(&self) -> bool {
+        self.rest().is_empty() || self.rest().starts_with('\n')
+    }
+
+    fn wrong_length(&self, found: &str, low: i128, high: i128) -> Violation {
+        let label = &self.format.fields[self.field].label;
+        self.violation(match low == high {
+            true => format!("{label} is {found}, and must be {low}"),
+            false => format!("{label} is {found}, outside {low}..{high}"),
+        })
+    }
+
+    fn unexpected(&self, wanted: &str) -> Violation {
+        let line = self.rest().split('\n').next().unwrap_or_default();
+        let found = match line {
+            _ if self.rest().is_empty() => "the end of the input".to_owned(),
+            "" if self.at == 0 || self.text[..self.at].ends_with('\n') => {
+                "an empty line".to_owned()
+            }
+            "" => "the end of the line".to_owned(),
+            _ if line.trim_matches(' ').is_empty() => "a space at the end of the line".to_owned(),
+            _ if line.starts_with(' ') && !wanted.starts_with("the end") => {
+                "a space too many".to_owned()
+            }
+            _ => quoted(line.trim_start_matches(' ')),
+        };
+        self.violation(format!("expected {wanted}, found {found}"))
+    }
+
+    fn violation(&self, message: String) -> Violation {
+        let before = &self.text[..self.at];
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        Violation {
+            line: before.matches('\n').count() + 1,
+            column: line.chars().count() + 1,
+            message,
+            rule: visible(&self.format.fields[self.field].rule),
+        }
+    }
+}

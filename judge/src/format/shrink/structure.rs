@@ -1,0 +1,223 @@
+//! Edits that know the format. Each changes one thing, and writes the input again so that all else
+//! fits: lowering `n` drops the rows and columns that it counts, and clamps what it bounds.
+
+use std::ops::Range;
+
+use super::values::distances;
+use super::{Edit, chunks};
+use crate::format::read::Seen;
+use crate::format::shape::{Domain, Format, Sequence, Shape};
+use crate::format::write::Source;
+
+/// An input as its format reads it. A place is an index into `seen`.
+pub struct Structure<'a> {
+    format: &'a Format,
+    seen: Vec<Seen>,
+}
+
+#[derive(Clone)]
+enum Change {
+    /// Moves the values at these places to the ones closest to 0.
+    Simplify(Range<usize>),
+    Set {
+        place: usize,
+        value: i128,
+    },
+    /// Drops items of the sequence at `place`, whose length is free.
+    Cut {
+        place: usize,
+        items: Range<usize>,
+    },
+    /// Lowers the count at `place`, and drops these items from what it counts.
+    Recount {
+        place: usize,
+        items: Range<usize>,
+        /// The length field that loses just these items, while the others lose their last.
+        only: Option<usize>,
+        /// Values that the count bounds are taken for positions, and follow their items.
+        renumbers: bool,
+    },
+}
+
+impl<'a> Structure<'a> {
+    pub fn of(format: &'a Format, text: &str) -> Option<Self> {
+        let seen = format.read(text.as_bytes()).ok()?;
+        Some(Self { format, seen })
+    }
+
+    fn edit(&'a self, change: Change) -> Edit<'a> {
+        Box::new(move || {
+            self.format.write(&mut Refit {
+                structure: self,
+                change: &change,
+                next: Some(0),
+                open: Vec::new(),
+                counter: None,
+            })
+        })
+    }
+
+    /// The fields whose upper bound uses `count`, and that are lengths or are not.
+    fn bounded_by(&self, count: usize, lengths: bool) -> Vec<usize> {
+        let fields = self.format.fields.iter().enumerate();
+        let bounded = fields.filter(|(_, field)| {
+            matches!(field.domain, Domain::Length) == lengths
+                && field.high.fields().contains(&count)
+        });
+        bounded.map(|(index, _)| index).collect()
+    }
+
+    /// The place after the shape that starts at `place`.
+    fn after(&self, shape: &Shape, place: usize) -> usize {
+        match shape {
+            Shape::Value(_) => place + 1,
+            Shape::Line(shapes) | Shape::Block(shapes) => shapes
+                .iter()
+                .fold(place, |place, shape| self.after(shape, place)),
+            Shape::Sequence(sequence) => (0..self.seen[place].value)
+                .fold(place + 1, |place, _| self.after(&sequence.item, place)),
+        }
+    }
+}
+
+pub fn drop_items<'a>(structure: &'a Structure<'a>, step: usize) -> Vec<Edit<'a>> {
+    let mut changes = Vec::new();
+    for (place, seen) in structure.seen.iter().enumerate() {
+        let field = &structure.format.fields[seen.field];
+        if !field.is_count || seen.value == seen.low {
+            continue;
+        }
+        let length = seen.value.clamp(0, structure.seen.len() as i128) as usize;
+        let spare = |items: &Range<usize>| items.len() as i128 <= seen.value - seen.low;
+        let chunks = chunks(length, step).filter(spare);
+        if matches!(field.domain, Domain::Length) {
+            changes.extend(chunks.map(|items| Change::Cut { place, items }));
+            continue;
+        }
+        let counted = structure.bounded_by(seen.field, true);
+        let mut ways = vec![(None, false)];
+        if !structure.bounded_by(seen.field, false).is_empty() {
+            ways.insert(0, (None, true));
+        }
+        if counted.len() > 1 {
+            ways.extend(counted.iter().map(|only| (Some(*only), false)));
+        }
+        for items in chunks {
+            changes.extend(ways.iter().map(|&(only, renumbers)| Change::Recount {
+                place,
+                items: items.clone(),
+                only,
+                renumbers,
+            }));
+        }
+    }
+    changes
+        .into_iter()
+        .map(|change| structure.edit(change))
+        .collect()
+}
+
+pub fn simplify<'a>(structure: &'a Structure<'a>, step: usize) -> Vec<Edit<'a>> {
+    let mut changes = Vec::new();
+    let is_open = |seen: &Seen| seen.value != 0.clamp(seen.low, seen.high);
+    for places in chunks(structure.seen.len(), step).filter(|_| step > 1) {
+        if structure.seen[places.clone()].iter().any(is_open) {
+            changes.push(Change::Simplify(places));
+        }
+    }
+    for (place, seen) in structure.seen.iter().enumerate().filter(|_| step == 1) {
+        let lower = distances(seen.value - 0.clamp(seen.low, seen.high));
+        changes.extend(lower.map(|distance| Change::Set {
+            place,
+            value: seen.value - distance,
+        }));
+    }
+    changes
+        .into_iter()
+        .map(|change| structure.edit(change))
+        .collect()
+}
+
+/// Answers the writer from the old input, and with the simplest value where that has none.
+struct Refit<'a> {
+    structure: &'a Structure<'a>,
+    change: &'a Change,
+    next: Option<usize>,
+    /// For each open sequence, the places of its remaining items and the place after it.
+    open: Vec<(std::vec::IntoIter<usize>, Option<usize>)>,
+    /// The field of the count that is lowered, while its value is the latest.
+    counter: Option<usize>,
+}
+
+impl Refit<'_> {
+    fn is_recounted(&self, field: usize) -> bool {
+        let high = &self.structure.format.fields[field].high;
+        self.counter
+            .is_some_and(|counter| high.fields().contains(&counter))
+    }
+}
+
+impl Source for Refit<'_> {
+    fn value(&mut self, field: usize, low: i128, _: i128) -> i128 {
+        self.counter.take_if(|counter| *counter == field);
+        let Some(here) = self.next else { return 0 };
+        self.next = Some(here + 1);
+        let old = self.structure.seen[here].value;
+        match self.change {
+            Change::Simplify(places) if places.contains(&here) => {
+                if self.structure.format.fields[field].is_count {
+                    old
+                } else {
+                    0
+                }
+            }
+            Change::Set { place, value } if *place == here => *value,
+            Change::Recount { place, items, .. } if *place == here => {
+                self.counter = Some(field);
+                old - items.len() as i128
+            }
+            Change::Recount {
+                items,
+                renumbers: true,
+                ..
+            } if self.is_recounted(field) => {
+                old - (old - low - items.start as i128).clamp(0, items.len() as i128)
+            }
+            _ => old,
+        }
+    }
+
+    fn open(&mut self, sequence: &Sequence, _: i128, _: i128) -> i128 {
+        let Some(here) = self.next else {
+            self.open.push((Vec::new().into_iter(), None));
+            return 0;
+        };
+        let gone = match self.change {
+            Change::Cut { place, items } if *place == here => items.clone(),
+            Change::Set { place, value } if *place == here => *value as usize..usize::MAX,
+            Change::Recount { items, only, .. }
+                if self.is_recounted(sequence.length)
+                    && only.is_none_or(|only| only == sequence.length) =>
+            {
+                items.clone()
+            }
+            _ => 0..0,
+        };
+        let (mut kept, mut place) = (Vec::new(), here + 1);
+        for item in 0..self.structure.seen[here].value as usize {
+            kept.extend((!gone.contains(&item)).then_some(place));
+            place = self.structure.after(&sequence.item, place);
+        }
+        let length = kept.len() as i128;
+        self.open.push((kept.into_iter(), Some(place)));
+        length
+    }
+
+    fn next_item(&mut self) {
+        self.next = self.open.last_mut().and_then(|(items, _)| items.next());
+    }
+
+    fn close(&mut self) {
+        self.next = self.open.pop().and_then(|(_, after)| after);
+    }
+}
