@@ -1,3 +1,23 @@
 //! The workflows of a problem's author.
 
+mod add;
+mod answers;
+mod desk;
+mod error;
+mod generate;
+mod naming;
+mod parallel;
+mod rules;
 pub mod scaffold;
+mod stress;
+mod validate;
+
+pub use add::Candidate;
+pub use answers::read_answer;
+pub use desk::{Desk, excerpt};
+pub use error::Error;
+pub use naming::{Destination, replace};
+pub use parallel::build_ahead;
+pub use rules::{Invalid, Rules, read, read_file};
+pub use stress::Stress;
+pub use validate::validate_all;

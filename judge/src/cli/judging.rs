@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::reports::ReportOptions;
 use super::status::Status;
 use crate::config::{parse_size, parse_time};
-use crate::engine::{self, Contestant, Observer, Slot, Task};
+use crate::engine::{self, Contestant, Engine, Observer, Slot, Task};
 use crate::model::{
     Attempt, Case, CaseResult, Expectation, LimitOverrides, Problem, Results, Verdict,
 };
@@ -53,12 +53,14 @@ struct Reporter<'a> {
 }
 
 impl JudgingOptions {
+    /// `first` has the engine before any entry does.
     pub fn judge(
         &self,
         global: &Global,
         project: &Project,
         problems: &[Problem],
         entries: Vec<Entry<'_>>,
+        first: impl FnOnce(&Engine) -> anyhow::Result<()>,
     ) -> anyhow::Result<Status> {
         let started = Instant::now();
         let reports = self.reports.open()?;
@@ -72,6 +74,7 @@ impl JudgingOptions {
             .map(|entry| entry.task.program.path.clone())
             .collect();
         let engine = global.engine(project, problems, &programs, overrides)?;
+        first(&engine)?;
 
         let options = global.repeated() + &self.repeated();
         let (about, tasks): (Vec<_>, Vec<Task<'_>>) = entries

@@ -1,6 +1,8 @@
 //! Arguments, exit statuses and printing. No other layer prints.
 
+mod add;
 mod doctor;
+mod generate;
 mod global;
 mod import;
 mod init;
@@ -12,6 +14,7 @@ mod progress;
 mod reports;
 mod run;
 mod status;
+mod stress;
 mod test;
 
 use std::process::ExitCode;
@@ -36,6 +39,9 @@ enum Command {
     Test(test::Arguments),
     Run(run::Arguments),
     Import(import::Arguments),
+    Add(add::Arguments),
+    Gen(generate::Arguments),
+    Stress(stress::Arguments),
     Init(init::Arguments),
     New(new::Arguments),
     /// Show the project's problems
@@ -51,6 +57,9 @@ pub fn main() -> ExitCode {
         Command::Test(arguments) => test::run(&global, &arguments),
         Command::Run(arguments) => run::run(&global, &arguments),
         Command::Import(arguments) => import::run(&global, &arguments),
+        Command::Add(arguments) => add::run(&global, &arguments),
+        Command::Gen(arguments) => generate::run(&global, &arguments),
+        Command::Stress(arguments) => stress::run(&global, &arguments),
         Command::Init(arguments) => init::run(&global, &arguments),
         Command::New(arguments) => new::run(&global, &arguments),
         Command::List => list::run(&global),

@@ -13,13 +13,20 @@ pub struct Progress {
 impl Progress {
     /// `unit` is what is counted, such as "cases".
     pub fn new(total: usize, unit: &'static str, stream: Stream) -> Self {
-        let bar = ProgressBar::new(total as u64)
-            .with_prefix(unit)
-            .with_finish(ProgressFinish::AndClear);
+        let template = "{spinner} {bar:30} {pos}/{len} {prefix}  {elapsed}  {wide_msg}";
+        Self::styled(ProgressBar::new(total as u64), template, unit, stream)
+    }
+
+    /// For work whose amount is not known.
+    pub fn counting(unit: &'static str, stream: Stream) -> Self {
+        let template = "{spinner} {pos} {prefix}  {elapsed}";
+        Self::styled(ProgressBar::no_length(), template, unit, stream)
+    }
+
+    fn styled(bar: ProgressBar, template: &str, unit: &'static str, stream: Stream) -> Self {
+        let bar = bar.with_prefix(unit).with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
-            if let Ok(style) = ProgressStyle::with_template(
-                "{spinner} {bar:30} {pos}/{len} {prefix}  {elapsed}  {wide_msg}",
-            ) {
+            if let Ok(style) = ProgressStyle::with_template(template) {
                 bar.set_style(style.progress_chars("━╸─"));
             }
             bar.enable_steady_tick(Duration::from_millis(100));

@@ -3,7 +3,7 @@
 use super::output::{self, Stream};
 use crate::author::scaffold;
 use crate::model::{Attempt, Diagnostics, Verdict};
-use crate::{engine, report, sandbox};
+use crate::{author, engine, report, sandbox};
 
 pub const HELP: &str = "Exit status: 0 all as expected, 1 a verdict was not the expected one, 2 the call, a spec or the \
                         cases are wrong, 3 the judge could not do its job, 130 interrupted.";
@@ -52,6 +52,7 @@ impl Status {
             return Self::WrongSetup;
         }
         if matches!(error.downcast_ref(), Some(engine::Error::Interrupted))
+            || matches!(error.downcast_ref(), Some(author::Error::Interrupted))
             || matches!(error.downcast_ref(), Some(sandbox::Error::Interrupted))
         {
             Stream::Stderr.print("interrupted\n");

@@ -4,7 +4,8 @@ use super::global::Global;
 use super::judging::{Entry, JudgingOptions};
 use super::output;
 use super::status::Status;
-use crate::engine::Task;
+use crate::author;
+use crate::engine::{Engine, Task};
 use crate::model::{Diagnostic, Diagnostics};
 use crate::project::Needs;
 
@@ -48,7 +49,8 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
             .help("add one as solutions/<id>/reference.rs, or in any other language");
         return Err(Diagnostics::from(mistake).into());
     }
-    arguments
-        .judging
-        .judge(global, &project, &problems, entries)
+    // A verdict on an invalid input means nothing, so they are reported before any is judged.
+    let root = project.require_root()?;
+    let validate = |engine: &Engine| Ok(author::validate_all(engine, &problems, root)?);
+    (arguments.judging).judge(global, &project, &problems, entries, validate)
 }

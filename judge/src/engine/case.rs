@@ -161,7 +161,8 @@ impl Slot<'_> {
         })
     }
 
-    fn assess(
+    /// Turns a run into its case's result.
+    pub fn assess(
         &mut self,
         contestant: &Contestant<'_>,
         case: &Case,

@@ -6,6 +6,7 @@
 mod case;
 mod checker;
 mod classify;
+mod draft;
 mod files;
 mod gate;
 mod input;
@@ -16,7 +17,8 @@ mod slot;
 
 use std::sync::Arc;
 
-pub use case::Contestant;
+pub use case::{Contestant, Performance};
+pub use draft::Draft;
 pub use schedule::{Observer, Task};
 pub use slot::Slot;
 
@@ -95,6 +97,10 @@ impl Engine {
 
     pub fn isolation(&self) -> Vec<Layer> {
         self.sandbox.layers()
+    }
+
+    pub fn time_factor(&self) -> f64 {
+        self.overrides.time_factor
     }
 
     pub fn is_interrupted(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The `judge` binary, used as its users use it. One test binary keeps linking short.
 
+mod adding;
 mod building;
 mod commands;
 mod comparing;
@@ -8,3 +9,4 @@ mod isolation;
 mod lifetime;
 mod limits;
 mod machines;
+mod stressing;

@@ -3,6 +3,7 @@
 //! It carries colour as escapes, for anstream to keep or strip, and says everything without them.
 //! `attempt_line` has no line end; every other text is empty or ends with one.
 
+mod authoring;
 mod diagnostics;
 mod explanation;
 mod layout;
@@ -10,6 +11,7 @@ mod line;
 mod summary;
 mod tables;
 
+pub use authoring::{CounterExample, Shrinking, added, answers, catches, counter_example, search};
 pub use diagnostics::diagnostics;
 pub(super) use explanation::case_details;
 pub use explanation::explanation;

@@ -1,0 +1,81 @@
+//! Compares stored answers with the reference's, to fill in missing ones and refresh stale ones.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::desk::{Desk, is_interactive};
+use super::parallel::for_each;
+use super::rules::{Rules, read_bounded, read_file};
+use super::{Error, replace};
+use crate::compare::normalised;
+use crate::config::wording::shown;
+use crate::model::{CaseResult, Check, Mode, Problem, Verdict};
+
+pub struct Answers {
+    /// The names of the cases that had none.
+    pub filled: Vec<String>,
+    /// How the reference fails against each stale answer.
+    pub stale: Vec<CaseResult>,
+}
+
+impl Rules<'_> {
+    /// Writes the missing answers and, if it `refreshes`, the stale ones. Nothing is written unless
+    /// every input is valid and the reference can answer it.
+    pub fn update_answers(&self, root: &Path, refreshes: bool) -> Result<Answers, Error> {
+        if is_interactive(self.problem) {
+            let message = format!(
+                "{} is interactive, so the reference gives no answers",
+                shown(&self.problem.id)
+            );
+            return Err(Error::refusal(message, "its cases need only their inputs"));
+        }
+        self.validate_cases(root)?;
+        let reference = Desk::new(self.engine).reference(self.problem)?;
+        let reference = reference.ok_or_else(|| self.no_reference(""))?;
+        let changes = for_each(self.engine, &self.problem.cases, |desk, case| {
+            let stored = case
+                .answer
+                .as_ref()
+                .map(|_| desk.of_submission.judge_case(&reference, case));
+            let stored = stored.transpose()?;
+            if stored
+                .as_ref()
+                .is_some_and(|result| result.verdict == Verdict::Accepted)
+            {
+                return Ok(None);
+            }
+            let input =
+                read_file(self.problem, &case.input).map_err(Error::cannot("read", &case.input))?;
+            desk.case_name.clone_from(&case.name);
+            let answer = desk
+                .answer(&reference, &input)
+                .map_err(|error| error.about(&case.name))?;
+            Ok(answer.map(|answer| (stored, answer)))
+        })?;
+
+        let (mut filled, mut stale) = (Vec::new(), Vec::new());
+        for (case, change) in self.problem.cases.iter().zip(changes) {
+            let Some((stored, answer)) = change else {
+                continue;
+            };
+            if stored.is_none() || refreshes {
+                let beside = root.join(format!("testcases/{}/{}.out", self.problem.id, case.name));
+                replace(case.answer.as_ref().unwrap_or(&beside), &answer)?;
+            }
+            match stored {
+                Some(result) => stale.push(result),
+                None => filled.push(case.name.clone()),
+            }
+        }
+        Ok(Answers { filled, stale })
+    }
+}
+
+/// An answer as an editor saved it. Its bytes are kept only where every byte counts.
+pub fn read_answer(problem: &Problem, path: &Path) -> std::io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    match problem.check {
+        Check::Compare(rules) if rules.mode == Mode::Exact => read_bounded(file),
+        _ => read_bounded(normalised(file)),
+    }
+}

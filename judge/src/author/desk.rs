@@ -1,0 +1,236 @@
+//! One thread's means to make, validate, answer and try inputs.
+
+use std::io::{self, Read, Write};
+use std::time::Instant;
+
+use super::Error;
+use crate::build::{self, Recipe};
+use crate::compare::Capture;
+use crate::engine::{Contestant, Draft, Engine, Performance, Slot};
+use crate::model::text::visible;
+use crate::model::{Case, CaseResult, Check, Excerpt, Limits, Problem, Verdict};
+
+/// How much of a text is kept to be shown.
+const BYTES_SHOWN: usize = 8 << 10;
+const LINES_SHOWN: usize = 40;
+
+/// A runner pays to change its program, so the generator, the validator, the reference and the
+/// submission each have their own: a slot runs tools on one, and contestants on another.
+pub struct Desk<'e> {
+    pub(super) engine: &'e Engine,
+    pub(super) of_submission: Slot<'e>,
+    pub(super) of_reference: Slot<'e>,
+    pub(super) of_generator: Slot<'e>,
+    /// The name under which inputs are judged, since a folder may have a check of its own.
+    pub(super) case_name: String,
+    /// No run goes on past this, and whatever one ends in after it means nothing.
+    pub(super) deadline: Option<Instant>,
+}
+
+/// How a program failed on an input.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub result: CaseResult,
+    /// The start of the reference's output, and of the program's. A dialogue has neither.
+    pub outputs: Option<[Excerpt; 2]>,
+}
+
+impl<'e> Desk<'e> {
+    pub fn new(engine: &'e Engine) -> Self {
+        Self {
+            engine,
+            of_submission: engine.slot(),
+            of_reference: engine.slot(),
+            of_generator: engine.slot(),
+            case_name: String::new(),
+            deadline: None,
+        }
+    }
+
+    /// Builds the reference, if there is one.
+    pub fn reference<'p>(&mut self, problem: &'p Problem) -> Result<Option<Contestant<'p>>, Error> {
+        let Some(reference) = problem.reference() else {
+            return Ok(None);
+        };
+        let sources = (self.engine.builder()).read(&reference.program, Recipe::For(problem));
+        match sources.and_then(|sources| self.of_reference.prepare(problem, &sources)) {
+            Ok(contestant) => Ok(Some(contestant)),
+            Err(build::Error::Interrupted) => Err(Error::Interrupted),
+            Err(build::Error::Failed(why)) => Err(Error::Failed(why)),
+            Err(why) => Err(Error::Failed(format!(
+                "the reference could not be built:\n{why}"
+            ))),
+        }
+    }
+
+    /// The reference's output, which its problem's checker accepts. A dialogue has none.
+    pub fn answer(
+        &mut self,
+        reference: &Contestant<'_>,
+        input: &[u8],
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let Some((performance, answer)) = self.solve(reference, input, None)? else {
+            return Ok(None);
+        };
+        if let Check::Program(_) = reference.problem.check {
+            let result = self.weigh(reference, performance, input, &answer, &answer)?;
+            if result.verdict != Verdict::Accepted {
+                return Err(fault(
+                    "the checker refuses the reference's output",
+                    &result,
+                    input,
+                ));
+            }
+        }
+        Ok(Some(answer))
+    }
+
+    /// Judges `claim` as if a submission had printed it. In a dialogue it is the answer file.
+    pub fn contradiction(
+        &mut self,
+        reference: &Contestant<'_>,
+        input: &[u8],
+        claim: &[u8],
+    ) -> Result<Option<CaseResult>, Error> {
+        let Some((performance, answer)) = self.solve(reference, input, Some(claim))? else {
+            return Ok(None);
+        };
+        failed(
+            self.weigh(reference, performance, input, &answer, claim)?,
+            input,
+        )
+    }
+
+    /// How `submission` fails on a valid input, if it does.
+    pub fn trial(
+        &mut self,
+        reference: &Contestant<'_>,
+        submission: &Contestant<'_>,
+        input: &[u8],
+    ) -> Result<Option<Failure>, Error> {
+        let answer = self
+            .solve(reference, input, None)?
+            .map(|(_, answer)| answer);
+        let draft = Draft::new(
+            submission.problem,
+            &self.case_name,
+            input,
+            answer.as_deref(),
+        )?;
+        let hurried = self
+            .hurried(submission.limits)
+            .map(|limits| submission.limited(limits));
+        let submission = hurried.as_ref().unwrap_or(submission);
+        let performance = self.of_submission.perform(submission, &draft.case)?;
+        let start = printed(&performance.output, BYTES_SHOWN as u64)?;
+        let bytes = performance.output.len();
+        let result = self
+            .of_submission
+            .assess(submission, &draft.case, performance)?;
+        Ok(failed(result, input)?.map(|result| Failure {
+            result,
+            outputs: answer
+                .map(|answer| [excerpt(&answer), Excerpt::head(&start, bytes, LINES_SHOWN)]),
+        }))
+    }
+
+    /// `None` after a dialogue that the interactor accepted, with `given` as its answer file.
+    fn solve(
+        &mut self,
+        reference: &Contestant<'_>,
+        input: &[u8],
+        given: Option<&[u8]>,
+    ) -> Result<Option<(Performance, Vec<u8>)>, Error> {
+        let given = given.filter(|_| is_interactive(reference.problem));
+        let draft = Draft::new(reference.problem, &self.case_name, input, given)?;
+        let hurried = self
+            .hurried(reference.limits)
+            .map(|limits| reference.limited(limits));
+        let reference = hurried.as_ref().unwrap_or(reference);
+        let performance = self.of_reference.perform(reference, &draft.case)?;
+        let outcome = &performance.finished.outcome;
+        if outcome.exit.success()
+            && outcome.exceeded.is_none()
+            && !is_interactive(reference.problem)
+        {
+            let answer = printed(&performance.output, u64::MAX)?;
+            return Ok(Some((performance, answer)));
+        }
+        let result = self
+            .of_reference
+            .assess(reference, &draft.case, performance)?;
+        match failed(result, input)? {
+            Some(result) => Err(fault("the reference fails", &result, input)),
+            None => Ok(None),
+        }
+    }
+
+    /// Judges the reference's run as if it had printed `output`.
+    fn weigh(
+        &mut self,
+        reference: &Contestant<'_>,
+        mut performance: Performance,
+        input: &[u8],
+        answer: &[u8],
+        output: &[u8],
+    ) -> Result<CaseResult, Error> {
+        let draft = Draft::new(reference.problem, &self.case_name, input, Some(answer))?;
+        let case: &Case = &draft.case;
+        performance.output =
+            Capture::new(case.answer.as_deref(), &std::env::temp_dir()).map_err(lost)?;
+        performance.output.write_all(output).map_err(lost)?;
+        Ok(self.of_submission.assess(reference, case, performance)?)
+    }
+
+    /// `limits` cut down to the deadline, if they reach past it.
+    pub(super) fn hurried(&self, limits: Limits) -> Option<Limits> {
+        let left = self.deadline?.saturating_duration_since(Instant::now());
+        let wall = left + std::time::Duration::from_millis(20);
+        (wall < limits.wall).then_some(Limits { wall, ..limits })
+    }
+}
+
+pub(super) fn is_interactive(problem: &Problem) -> bool {
+    matches!(&problem.check, Check::Program(checker) if checker.interactive)
+}
+
+/// The start of a text, to be shown.
+pub fn excerpt(text: &[u8]) -> Excerpt {
+    let start = &text[..text.len().min(BYTES_SHOWN)];
+    Excerpt::head(start, text.len() as u64, LINES_SHOWN)
+}
+
+fn failed(result: CaseResult, input: &[u8]) -> Result<Option<CaseResult>, Error> {
+    match result.verdict {
+        Verdict::Accepted => Ok(None),
+        Verdict::JudgeError => Err(fault("a run cannot be judged", &result, input)),
+        _ => Ok(Some(result)),
+    }
+}
+
+fn fault(what: &str, result: &CaseResult, input: &[u8]) -> Error {
+    let mut message = format!("{what}: {}", visible(&result.message));
+    let stderr = result.evidence.as_ref().map(|evidence| &evidence.stderr);
+    message += &section("stderr", &stderr.cloned().unwrap_or_default());
+    Error::Failed(message + &section("on the input", &excerpt(input)))
+}
+
+/// Lines to follow an error's first, or nothing for an empty text.
+pub(super) fn section(heading: &str, text: &Excerpt) -> String {
+    if text.lines.is_empty() {
+        return String::new();
+    }
+    let cut = if text.is_cut { "\n    …" } else { "" };
+    format!("\n  {heading}:\n    {}{cut}", text.lines.join("\n    "))
+}
+
+fn printed(output: &Capture, most: u64) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let mut reader = output.reader().map_err(lost)?.take(most);
+    reader.read_to_end(&mut bytes).map_err(lost)?;
+    Ok(bytes)
+}
+
+fn lost(error: io::Error) -> Error {
+    Error::Failed(format!("cannot keep an output: {error}"))
+}

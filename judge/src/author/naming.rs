@@ -1,0 +1,185 @@
+//! Where new cases go, and writing them so that nobody ever sees half of one.
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::Error;
+use crate::config::wording::{quoted, suggestion};
+use crate::model::{Case, Problem, is_litter};
+
+const LONGEST_PART: usize = 200;
+
+/// A folder under `testcases/<id>/`, and how the cases in it are to be named.
+pub struct Destination {
+    cases: PathBuf,
+    /// Empty, or ending with a slash.
+    pub(super) folder: String,
+    /// Without one, cases get the folder's next numbers.
+    stem: Option<String>,
+    /// Even a lone case gets a number after the stem.
+    is_series: bool,
+    is_sample: bool,
+    group: Option<usize>,
+}
+
+impl Destination {
+    /// `name` is a case's name, or a folder's: one that ends with a slash, `sample` or a group.
+    /// Where there are groups, a name without a folder goes to the last of them.
+    pub fn new(root: &Path, problem: &Problem, name: Option<&str>) -> Result<Self, Error> {
+        let name = name.unwrap_or_default();
+        let groups = || problem.groups.iter().map(|group| group.name.as_str());
+        let is_folder = name.eq_ignore_ascii_case("sample") || groups().any(|group| group == name);
+        let (folder, stem) = match name.rsplit_once('/') {
+            _ if is_folder && !name.is_empty() => (name, ""),
+            Some(parts) => parts,
+            None => (groups().next_back().unwrap_or_default(), name),
+        };
+        let is_unfit = |part: &str| {
+            is_litter(part.as_ref())
+                || part.len() > LONGEST_PART
+                || part.contains(|c: char| c.is_control() || c == '\\')
+        };
+        if name.starts_with('/') || name.contains("//") || name.split('/').any(is_unfit) {
+            return Err(Error::refusal(
+                format!("{} cannot be a case's name", quoted(name)),
+                "use a name such as `edge`, `sample/2` or `large/`, with no part that starts with a dot",
+            ));
+        }
+
+        let folder = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
+        let is_sample = folder.to_ascii_lowercase().starts_with("sample/");
+        let holds = |group: &str| {
+            folder.starts_with(&format!("{group}/")) || (group.is_empty() && !is_sample)
+        };
+        let holders = groups().enumerate().filter(|(_, group)| holds(group));
+        let group = holders
+            .max_by_key(|(_, group)| group.len())
+            .map(|(index, _)| index);
+        if group.is_none() && !is_sample {
+            let message = format!("{} is in no group", quoted(name));
+            let help = suggestion(folder.trim_end_matches('/'), groups().chain(["sample"]));
+            return Err(Error::refusal(message, help));
+        }
+        let stem = stem.strip_suffix(".in").unwrap_or(stem);
+        Ok(Self {
+            cases: root.join("testcases").join(&problem.id),
+            stem: (!stem.is_empty()).then(|| stem.to_owned()),
+            folder,
+            is_series: false,
+            is_sample,
+            group,
+        })
+    }
+
+    /// Numbers the cases after the stem, which is `default` if none was given.
+    pub fn series(self, default: &str) -> Self {
+        Self {
+            stem: self.stem.or(Some(default.to_owned())),
+            is_series: true,
+            ..self
+        }
+    }
+
+    /// Whether a case of this name is one of the series.
+    pub(super) fn has_named(&self, name: &str) -> bool {
+        let rest = name.strip_prefix(&format!("{}{}", self.folder, self.prefix()));
+        rest.is_some_and(|number| number.parse::<u64>().is_ok())
+    }
+
+    fn prefix(&self) -> String {
+        self.stem
+            .as_ref()
+            .map_or(String::new(), |stem| format!("{stem}-"))
+    }
+
+    /// Free names for so many cases.
+    pub fn names(&self, count: usize) -> Result<Vec<String>, Error> {
+        let entries = fs::read_dir(self.cases.join(&self.folder))
+            .into_iter()
+            .flatten();
+        let files: Vec<String> = entries
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+            .collect();
+        let taken = files.iter().filter_map(|file| {
+            let (stem, extension) = file.strip_suffix(".txt").unwrap_or(file).rsplit_once('.')?;
+            matches!(&*extension.to_ascii_lowercase(), "in" | "out" | "ans").then_some(stem)
+        });
+        if let Some(stem) = self.stem.as_ref().filter(|_| count == 1 && !self.is_series) {
+            let name = format!("{}{stem}", self.folder);
+            if taken.clone().any(|taken| taken == stem) {
+                let message = format!("there is already a case {}", quoted(&name));
+                return Err(Error::refusal(
+                    message,
+                    "choose another name, or remove that case",
+                ));
+            }
+            return Ok(vec![name]);
+        }
+        let prefix = self.prefix();
+        let numbers = taken.filter_map(|stem| {
+            let digits = stem.strip_prefix(&prefix)?;
+            Some((u128::from(digits.parse::<u64>().ok()?), digits.len()))
+        });
+        let (last, width) = numbers.max().unwrap_or_default();
+        let name = |number| format!("{}{prefix}{number:0width$}", self.folder);
+        Ok((last + 1..).take(count).map(name).collect())
+    }
+
+    /// Writes all of the cases, each an input with its answer, or none of them.
+    pub(super) fn write(&self, cases: &[(&[u8], Option<&[u8]>)]) -> Result<Vec<Case>, Error> {
+        let (mut staged, mut written) = (Vec::new(), Vec::new());
+        for (name, (input, answer)) in self.names(cases.len())?.into_iter().zip(cases) {
+            let path = |extension| self.cases.join(format!("{name}.{extension}"));
+            // The answer comes first, since it is the input that makes a case.
+            for (path, content) in [(path("out"), *answer), (path("in"), Some(*input))] {
+                if let Some(content) = content {
+                    staged.push((stage(&path, content)?.into_temp_path(), path));
+                }
+            }
+            written.push(Case {
+                input: path("in"),
+                answer: answer.map(|_| path("out")),
+                name,
+                is_sample: self.is_sample,
+                group: self.group,
+            });
+        }
+        let mut placed = Vec::new();
+        for (file, path) in staged {
+            if let Err(failure) = file.persist_noclobber(&path) {
+                placed.iter().for_each(|path| drop(fs::remove_file(path)));
+                return Err(Error::cannot("write", &path)(failure.error));
+            }
+            placed.push(path);
+        }
+        Ok(written)
+    }
+}
+
+/// Puts `content` at `path` in one step, over whatever is there.
+pub fn replace(path: &Path, content: &[u8]) -> Result<(), Error> {
+    let placed = stage(path, content)?.persist(path).map(drop);
+    placed.map_err(|failure| Error::cannot("write", path)(failure.error))
+}
+
+/// A hidden file beside `path`, which goes away unless it is renamed.
+fn stage(path: &Path, content: &[u8]) -> Result<NamedTempFile, Error> {
+    let folder = path.parent().unwrap_or(path);
+    let write = || {
+        fs::create_dir_all(folder)?;
+        let mode = Permissions::from_mode(0o666);
+        let mut file = tempfile::Builder::new()
+            .permissions(mode)
+            .tempfile_in(folder)?;
+        file.write_all(content).map(|()| file)
+    };
+    write().map_err(Error::cannot("write", path))
+}

@@ -1,0 +1,294 @@
+//! Looks for an input on which a submission fails, and then for the smallest such input.
+//!
+//! Trials are numbered, and the failure that counts is the one with the lowest number. Shrinking
+//! then makes numbered starts, each on one slot and with chance of its own, until several in a row
+//! bring nothing smaller. So the number of jobs changes only how far the time reaches.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::Error;
+use super::desk::{Desk, Failure};
+use super::generate::PATIENCE;
+use super::rules::{Invalid, Rules, seed_of};
+use crate::engine::Contestant;
+use crate::format::{Kind, Random, Shrunk, Size, shrink};
+use crate::model::{Limits, Verdict};
+
+/// Shrinking ends after so many starts in a row that bring nothing smaller.
+const FRUITLESS_STARTS: usize = 8;
+/// The most trials that a start spends on finding a failing input of its own.
+const MOST_TRIALS_OF_START: usize = 1000;
+/// A shrunk input must overrun the time limit by this factor, so that it fails every time.
+const TIME_MARGIN: f64 = 1.5;
+
+pub struct Stress<'a> {
+    pub rules: &'a Rules<'a>,
+    pub reference: &'a Contestant<'a>,
+    pub submission: &'a Contestant<'a>,
+    pub seed: u64,
+    pub deadline: Instant,
+    /// Is called after every run of the submission.
+    pub on_trial: &'a (dyn Fn() + Sync),
+}
+
+pub struct Search {
+    /// The valid inputs that were tried, up to the one that failed.
+    pub trials: usize,
+    pub found: Option<Found>,
+    /// How many of a generator's inputs were passed over, and the seed and fault of the first.
+    pub invalid: Option<(usize, u64, Invalid)>,
+}
+
+pub struct Found {
+    /// A run with this seed tries this input first.
+    pub seed: u64,
+    pub input: Vec<u8>,
+    pub failure: Failure,
+}
+
+pub struct Reduced {
+    pub smallest: Shrunk<Failure>,
+    /// The first fault of the validator, and of the reference or checker, on a smaller input.
+    pub validator_fault: Option<String>,
+    pub fault: Option<String>,
+}
+
+enum Trial {
+    Passed,
+    Invalid(Invalid),
+    Failed(Found),
+}
+
+#[derive(Default)]
+struct Starts {
+    done: BTreeMap<usize, Shrunk<Failure>>,
+    validator_fault: Option<String>,
+    fault: Option<String>,
+}
+
+impl Stress<'_> {
+    /// Makes at least one trial. One that is under way at the deadline runs to its end.
+    pub fn search(&self) -> Result<Search, Error> {
+        let (next, end, passed) = (
+            AtomicUsize::new(0),
+            AtomicUsize::new(usize::MAX),
+            AtomicUsize::new(0),
+        );
+        let notable = self.rules.engine.on_every_slot(|_| {
+            let (mut desk, mut notable) = (Desk::new(self.rules.engine), Vec::new());
+            loop {
+                let is_over = self.is_over();
+                let index = next.fetch_update(Relaxed, Relaxed, |index| {
+                    let is_barren = index >= 10 * PATIENCE && passed.load(Relaxed) == 0;
+                    (index == 0 || (index < end.load(Relaxed) && !is_over && !is_barren))
+                        .then_some(index + 1)
+                });
+                let Ok(index) = index else { return notable };
+                match self.trial(&mut desk, self.submission, seed_of(self.seed, index)) {
+                    Ok(Trial::Passed) => drop(passed.fetch_add(1, Relaxed)),
+                    invalid @ Ok(Trial::Invalid(_)) => notable.push((index, invalid)),
+                    last => {
+                        end.fetch_min(index, Relaxed);
+                        notable.push((index, last));
+                    }
+                }
+            }
+        });
+        let mut notable: Vec<_> = notable.into_iter().flatten().collect();
+        notable.sort_by_key(|(index, _)| *index);
+        let mut search = Search {
+            trials: passed.into_inner(),
+            found: None,
+            invalid: None,
+        };
+        for (index, trial) in notable {
+            match trial {
+                Ok(Trial::Invalid(why)) => {
+                    search
+                        .invalid
+                        .get_or_insert((0, seed_of(self.seed, index), why))
+                        .0 += 1
+                }
+                Ok(Trial::Failed(found)) => {
+                    // A checker that refuses even the reference says nothing of the submission.
+                    if self.reference.checker.is_some() && !self.rules.engine.is_interrupted() {
+                        Desk::new(self.rules.engine).answer(self.reference, &found.input)?;
+                    }
+                    search.trials =
+                        index + 1 - search.invalid.as_ref().map_or(0, |invalid| invalid.0);
+                    search.found = Some(found);
+                    break;
+                }
+                Ok(Trial::Passed) | Err(Error::Interrupted) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if let Some((tried, seed, why)) = search.invalid.as_ref().filter(|_| search.trials == 0) {
+            return Err(self.rules.barren(*tried, *seed, why));
+        }
+        search.invalid.take_if(|_| !self.rules.has_generator());
+        Ok(search)
+    }
+
+    /// `trials` is how many it took to find `first`. The rules must be able to validate.
+    pub fn reduce(&self, first: &Found, trials: usize) -> Reduced {
+        let limits = self.submission.limits;
+        let margin = if first.failure.result.verdict == Verdict::TimeLimit {
+            TIME_MARGIN
+        } else {
+            1.0
+        };
+        let submission = self.submission.limited(Limits {
+            time: limits.time.mul_f64(margin),
+            ..limits
+        });
+        let (starts, next, end) = (
+            Mutex::<Starts>::default(),
+            AtomicUsize::new(0),
+            AtomicUsize::new(usize::MAX),
+        );
+        self.rules.engine.on_every_slot(|_| {
+            let mut desk = Desk::new(self.rules.engine);
+            desk.deadline = Some(self.deadline);
+            loop {
+                let start = next.fetch_add(1, Relaxed);
+                let must_stop = || self.is_over() || start >= end.load(Relaxed);
+                if must_stop() {
+                    return;
+                }
+                let mut random = Random::new(self.seed, !(start as u64));
+                let budget = if start == 0 {
+                    0
+                } else {
+                    (4 * trials + 20).min(MOST_TRIALS_OF_START)
+                };
+                let own = (0..budget).take_while(|_| !must_stop()).find_map(|_| {
+                    match self.trial(&mut desk, &submission, random.bits() >> 33) {
+                        Ok(Trial::Failed(found)) if self.repeats(first, &found.failure) => {
+                            Some(found)
+                        }
+                        _ => None,
+                    }
+                });
+                let from = own.as_ref().unwrap_or(first);
+                let (input, failure) = (from.input.clone(), from.failure.clone());
+                let format = self.rules.format.as_ref();
+                let shrunk = shrink(input, failure, format, &mut random, &must_stop, |input| {
+                    let failure = self.probe(&mut desk, &submission, input, &starts)?;
+                    self.repeats(first, &failure).then_some(failure)
+                });
+                let mut starts = lock(&starts);
+                starts.done.insert(start, shrunk);
+                end.fetch_min(starts.enough().unwrap_or(usize::MAX), Relaxed);
+            }
+        });
+        let (starts, end) = (
+            starts.into_inner().unwrap_or_else(PoisonError::into_inner),
+            end.into_inner(),
+        );
+        let counted = starts.done.into_iter().filter(|(start, _)| *start < end);
+        let smallest = counted.map(|(_, shrunk)| shrunk).min_by_key(|shrunk| {
+            let size = Size::of(&shrunk.input);
+            (size.bulk(), !shrunk.is_minimal, size)
+        });
+        let mut smallest = smallest.unwrap_or_else(|| Shrunk {
+            input: first.input.clone(),
+            failure: first.failure.clone(),
+            is_minimal: false,
+        });
+        if margin > 1.0 {
+            // The limit to name is the problem's.
+            smallest
+                .failure
+                .result
+                .message
+                .clone_from(&first.failure.result.message);
+        }
+        Reduced {
+            smallest,
+            validator_fault: starts.validator_fault,
+            fault: starts.fault,
+        }
+    }
+
+    fn trial(
+        &self,
+        desk: &mut Desk<'_>,
+        submission: &Contestant<'_>,
+        seed: u64,
+    ) -> Result<Trial, Error> {
+        let input = self.rules.generate(desk, seed, Kind::for_search(seed))?;
+        if let Some(why) = self.rules.objection(desk, &input)? {
+            return Ok(Trial::Invalid(why));
+        }
+        let failure = desk.trial(self.reference, submission, &input)?;
+        (self.on_trial)();
+        Ok(failure.map_or(Trial::Passed, |failure| {
+            Trial::Failed(Found {
+                seed,
+                input,
+                failure,
+            })
+        }))
+    }
+
+    /// An input on which one of the problem's programs breaks is passed over, and the fault kept.
+    fn probe(
+        &self,
+        desk: &mut Desk<'_>,
+        submission: &Contestant<'_>,
+        input: &[u8],
+        starts: &Mutex<Starts>,
+    ) -> Option<Failure> {
+        let real = |error: Error| (!self.is_over()).then(|| error.to_string());
+        let objection = self.rules.objection(desk, input).map_err(|error| {
+            let kept = &mut lock(starts).validator_fault;
+            *kept = kept.take().or(real(error));
+        });
+        objection.ok().filter(Option::is_none)?;
+        let failure = desk
+            .trial(self.reference, submission, input)
+            .map_err(|error| {
+                let kept = &mut lock(starts).fault;
+                *kept = kept.take().or(real(error));
+            });
+        (self.on_trial)();
+        failure.ok()?
+    }
+
+    /// Whether `failure` is of the same sort as the first: its verdict, and for a crash its cause.
+    fn repeats(&self, first: &Found, failure: &Failure) -> bool {
+        let (first, other) = (&first.failure.result, &failure.result);
+        first.verdict == other.verdict
+            && (first.verdict != Verdict::RuntimeError || first.message == other.message)
+            && Instant::now() < self.deadline
+    }
+
+    fn is_over(&self) -> bool {
+        Instant::now() >= self.deadline || self.rules.engine.is_interrupted()
+    }
+}
+
+impl Starts {
+    /// The number of starts after which no more are needed, once all of those are done.
+    fn enough(&self) -> Option<usize> {
+        let in_order = (0..).map_while(|start| self.done.get(&start));
+        let (mut least, mut gained) = ((usize::MAX, usize::MAX), 0);
+        for (start, shrunk) in in_order.enumerate() {
+            let bulk = Size::of(&shrunk.input).bulk();
+            if bulk < least {
+                (least, gained) = (bulk, start);
+            } else if start - gained == FRUITLESS_STARTS {
+                return Some(start + 1);
+            }
+        }
+        None
+    }
+}
+
+fn lock(starts: &Mutex<Starts>) -> MutexGuard<'_, Starts> {
+    starts.lock().unwrap_or_else(PoisonError::into_inner)
+}

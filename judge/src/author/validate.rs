@@ -1,0 +1,48 @@
+//! Validates the inputs that are stored.
+
+use std::path::Path;
+
+use super::Error;
+use super::parallel::{build_ahead, for_each};
+use super::rules::{Rules, read_file, refuse};
+use crate::build::Recipe;
+use crate::config::wording::{abridged, shown};
+use crate::engine::Engine;
+use crate::model::{Diagnostic, Problem};
+
+/// Reports the invalid inputs of all the problems at once. They outrank a validator that fails.
+pub fn validate_all(engine: &Engine, problems: &[Problem], root: &Path) -> Result<(), Error> {
+    let validators = problems.iter().flat_map(|each| &each.input.validators);
+    build_ahead(engine, validators.map(|each| (&each.program, Recipe::Tool)));
+    let (mut mistakes, mut fault) = (Vec::new(), None);
+    for problem in problems {
+        match Rules::new(engine, problem).and_then(|rules| rules.validate_cases(root)) {
+            Ok(()) => {}
+            Err(Error::Refused(found)) => mistakes.extend(found.0),
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(failure) => fault = fault.or(Some(failure.about(&problem.id))),
+        }
+    }
+    refuse(mistakes)?;
+    fault.map_or(Ok(()), Err)
+}
+
+impl Rules<'_> {
+    /// Refuses if any stored input is invalid.
+    pub fn validate_cases(&self, root: &Path) -> Result<(), Error> {
+        if !self.can_validate() {
+            return Ok(());
+        }
+        let found = for_each(self.engine, &self.problem.cases, |desk, case| {
+            let name = shown(case.input.strip_prefix(root).unwrap_or(&case.input));
+            Ok(match read_file(self.problem, &case.input) {
+                Ok(input) => self
+                    .objection(desk, &input)?
+                    .map(|why| why.diagnostic(&name)),
+                Err(error) => Some(Diagnostic::new(format!("cannot read {name}: {error}"))),
+            })
+        })?;
+        let folder = Path::new("testcases").join(&self.problem.id);
+        refuse(abridged(found.into_iter().flatten().collect(), folder))
+    }
+}

@@ -1,0 +1,46 @@
+//! A case that exists only in memory, so that trying an input writes nothing to a disk.
+
+use std::fs::File;
+use std::os::fd::AsRawFd;
+use std::path::PathBuf;
+
+use super::{Error, input};
+use crate::model::{Case, Problem};
+
+pub struct Draft {
+    /// Its paths hold for as long as the draft lives.
+    pub case: Case,
+    files: Vec<File>,
+}
+
+impl Draft {
+    /// A hidden case of the problem's last group. `name` chooses among local checks.
+    pub fn new(
+        problem: &Problem,
+        name: &str,
+        input: &[u8],
+        answer: Option<&[u8]>,
+    ) -> Result<Self, Error> {
+        let mut draft = Self {
+            case: Case {
+                name: name.to_owned(),
+                input: PathBuf::new(),
+                answer: None,
+                is_sample: false,
+                group: problem.groups.len().checked_sub(1),
+            },
+            files: Vec::new(),
+        };
+        draft.case.input = draft.hold(input)?;
+        draft.case.answer = answer.map(|answer| draft.hold(answer)).transpose()?;
+        Ok(draft)
+    }
+
+    fn hold(&mut self, mut content: &[u8]) -> Result<PathBuf, Error> {
+        let file = input::sealed(&mut content)
+            .map_err(|error| Error::Failed(format!("cannot keep a case in memory: {error}")))?;
+        let path = format!("/proc/self/fd/{}", file.as_raw_fd());
+        self.files.push(file);
+        Ok(path.into())
+    }
+}
