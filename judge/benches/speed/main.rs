@@ -4,6 +4,7 @@
 
 mod bench;
 mod runs;
+mod stress;
 
 use bench::Bench;
 
@@ -15,6 +16,8 @@ const PARTS: &[Part] = &[
     ("memory", runs::memory),
     ("overshoot", runs::overshoot),
     ("scaling", runs::scaling),
+    ("stress-rate", stress::rate),
+    ("stress-shrinking", stress::shrinking),
 ];
 
 fn main() {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::bench::{Bench, in_parallel, jobs, medians, show, succeed, timed};
 
-const SUM: &str = r#"#include <stdio.h>
+pub const SUM: &str = r#"#include <stdio.h>
 int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) != 2) return 1; printf("%ld\n", a + b); }
 "#;
 /// Prints as many 60 kB blocks of short lines as its input says, as fast as a pipe takes them.
