@@ -5,6 +5,8 @@ mod archive;
 mod author;
 mod build;
 mod cli;
+#[cfg(test)]
+mod committed;
 mod compare;
 mod config;
 mod engine;

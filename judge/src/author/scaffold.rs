@@ -39,6 +39,11 @@ const PROJECT: [(&str, &str); 13] = [
     (PROJECT_FILE, include_str!("templates/project.toml")),
 ];
 
+const WORKFLOW: (&str, &str) = (
+    ".github/workflows/judge.yml",
+    include_str!("templates/workflow.yml"),
+);
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The request is wrong, and nothing was written.
@@ -48,13 +53,17 @@ pub enum Error {
     Io { path: PathBuf, source: io::Error },
 }
 
-/// Writes a small project into `dir`, which need not exist, and returns the files.
-pub fn init(dir: &Path) -> Result<Vec<PathBuf>, Error> {
-    if exists(&dir.join(PROJECT_FILE)) {
+/// Writes a small project into `dir`, which need not exist, and returns the files. A project that
+/// is there already can still get the workflow.
+pub fn init(dir: &Path, with_workflow: bool) -> Result<Vec<PathBuf>, Error> {
+    let is_project = exists(&dir.join(PROJECT_FILE));
+    if is_project && !with_workflow {
         let message = format!("{} already exists", shown(dir.join(PROJECT_FILE)));
         return Err(refusal(message, "run `judge new ID` to add a problem"));
     }
-    let files = PROJECT.map(|(file, text)| (dir.join(file), text));
+    let workflow = with_workflow.then_some(WORKFLOW).into_iter();
+    let files = workflow.chain(PROJECT.into_iter().filter(|_| !is_project));
+    let files: Vec<(PathBuf, &str)> = files.map(|(file, text)| (dir.join(file), text)).collect();
     if let Some(taken) = files.iter().find_map(|(path, _)| obstacle(path)) {
         let message = format!("{} is in the way", shown(taken));
         return Err(refusal(message, "move it, or choose another folder"));
@@ -145,7 +154,12 @@ mod tests {
     fn a_new_project_is_ready_to_judge() {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().join("a/b");
-        assert!(init(&root).unwrap().iter().all(|file| file.is_file()));
+        assert!(
+            init(&root, false)
+                .unwrap()
+                .iter()
+                .all(|file| file.is_file())
+        );
         let project = Project::find(Some(&root)).unwrap();
         let sum = &project.problems(&[], Needs::Cases).unwrap()[0];
         assert_eq!(sum.cases.len(), 4);
@@ -158,7 +172,7 @@ mod tests {
         for file in ["judge.toml", "testcases/sum/zero.in", "solutions"] {
             let root = tempfile::tempdir().unwrap();
             let mine = create(root.path().join(file), "mine").unwrap();
-            assert!(matches!(init(root.path()), Err(Error::Refused(_))));
+            assert!(matches!(init(root.path(), false), Err(Error::Refused(_))));
             assert_eq!(fs::read_to_string(mine).unwrap(), "mine");
             assert!(!root.path().join("problems").exists());
         }
@@ -168,7 +182,7 @@ mod tests {
     fn a_new_problem_has_a_valid_spec_and_keeps_what_was_there() {
         let root = tempfile::tempdir().unwrap();
         let root = root.path();
-        init(root).unwrap();
+        init(root, false).unwrap();
         let statement = create(root.join("problems/미로-2/statement.md"), "mine").unwrap();
         assert_eq!(new_problem(root, "미로-2").unwrap().len(), 3);
         assert_eq!(fs::read_to_string(statement).unwrap(), "mine");

@@ -5,11 +5,14 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use tempfile::TempDir;
 
 use super::Error;
+use super::evict::{Freed, Lease, UNFINISHED};
 
 /// The name carries the layout's version. Another version's entries are simply not found.
 const BUILDS: &str = "builds-v1";
@@ -18,20 +21,32 @@ const REJECTION: &str = ".rejected";
 
 pub struct Cache {
     top: PathBuf,
+    bound: u64,
+    /// `None` where the folder cannot be locked, as when it is read-only.
+    lease: OnceLock<Option<Lease>>,
+    has_grown: AtomicBool,
 }
 
 /// An entry that is being written.
 pub struct Draft(TempDir);
 
 impl Cache {
-    pub fn at(top: &Path) -> Self {
+    pub fn at(top: &Path, bound: u64) -> Self {
         Self {
             top: top.to_owned(),
+            bound,
+            lease: OnceLock::new(),
+            has_grown: AtomicBool::new(false),
         }
     }
 
     pub fn find(&self, key: &blake3::Hash) -> Option<Result<PathBuf, Error>> {
-        let entry = self.entry(key).canonicalize().ok()?;
+        let entry = self.entry(key);
+        if !entry.exists() {
+            return None;
+        }
+        self.hold();
+        let entry = entry.canonicalize().ok()?;
         // The date tells which entries are in use. A read-only cache is still good.
         let _ = File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now()));
         Some(
@@ -63,6 +78,11 @@ impl Cache {
         .map(drop)
     }
 
+    fn hold(&self) {
+        self.lease
+            .get_or_init(|| Lease::shared(&self.top.join(BUILDS)).ok());
+    }
+
     fn entry(&self, key: &blake3::Hash) -> PathBuf {
         self.top.join(BUILDS).join(&key.to_hex()[..32])
     }
@@ -80,7 +100,31 @@ impl Cache {
         if !ignored.exists() && !self.top.join(".gitignore").exists() {
             fs::write(ignored, "*\n")?;
         }
-        TempDir::with_prefix_in(".draft-", self.top.join(BUILDS)).map(Draft)
+        self.hold();
+        self.has_grown.store(true, Ordering::Relaxed);
+        TempDir::with_prefix_in(UNFINISHED, self.top.join(BUILDS)).map(Draft)
+    }
+}
+
+impl Drop for Cache {
+    /// While others use the cache it stays as it is, until a later judge adds to it.
+    fn drop(&mut self) {
+        if let Some(lease) = self
+            .lease
+            .take()
+            .flatten()
+            .filter(|_| *self.has_grown.get_mut())
+        {
+            let _ = lease.trim(self.bound);
+        }
+    }
+}
+
+/// Removes every build under `top`, and nothing else. Calls `on_wait` if others are using them.
+pub fn clear(top: &Path, on_wait: impl FnOnce()) -> io::Result<Freed> {
+    match Lease::sole(&top.join(BUILDS), on_wait) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Freed::default()),
+        lease => lease?.trim(0),
     }
 }
 

@@ -7,6 +7,7 @@ mod cache;
 mod cargo;
 mod compile;
 mod entry;
+mod evict;
 mod header;
 mod java;
 mod once;
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use built::Built;
+pub use cache::clear as clear_cache;
 pub use compile::MEMORY as COMPILER_MEMORY;
 pub use sources::{Recipe, Sources};
 
@@ -56,6 +58,8 @@ impl From<sandbox::Error> for Error {
 pub struct Options {
     pub languages: Vec<Language>,
     pub cache: PathBuf,
+    /// The bytes that the cache is cut down to when the builder is dropped.
+    pub cache_size: u64,
     /// Where shims are asked for their toolchain, since files such as `.python-version` choose it.
     pub root: Option<PathBuf>,
     pub time_factor: f64,
@@ -76,7 +80,7 @@ impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, options: Options) -> Self {
         Self {
             sandbox,
-            cache: Cache::at(&options.cache),
+            cache: Cache::at(&options.cache, options.cache_size),
             options,
             toolchains: OnceMap::default(),
             builds: OnceMap::default(),

@@ -8,6 +8,7 @@ use clap::{Args, ColorChoice, ValueEnum};
 
 use super::output::{self, shown, word};
 use crate::build;
+use crate::config::parse_size;
 use crate::engine::Engine;
 use crate::model::{Diagnostics, LimitOverrides, Problem};
 use crate::project::Project;
@@ -28,6 +29,9 @@ pub struct Global {
     /// Where builds are kept [default: .judge/ in the project, or your cache folder]
     #[arg(long, global = true, env = "JUDGE_CACHE_DIR", value_name = "DIR")]
     cache_dir: Option<PathBuf>,
+    /// How large the cache may stay; the builds that were used longest ago are removed
+    #[arg(long, global = true, env = "JUDGE_CACHE_SIZE", value_name = "SIZE", default_value = "2GiB", value_parser = parse_size)]
+    cache_size: u64,
     /// When to use colour; NO_COLOR is respected
     #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
     color: ColorChoice,
@@ -101,6 +105,7 @@ impl Global {
         let builds = build::Options {
             languages: project.languages.clone(),
             cache,
+            cache_size: self.cache_size,
             root: project.root.clone(),
             time_factor: self.time_factor,
         };

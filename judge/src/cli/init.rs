@@ -12,6 +12,9 @@ use crate::author::scaffold;
 pub struct Arguments {
     /// Where to start it [default: here]
     dir: Option<PathBuf>,
+    /// Write a GitHub Actions workflow too; in a project that exists, write only that
+    #[arg(long)]
+    workflow: bool,
 }
 
 pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
@@ -20,11 +23,15 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         .as_deref()
         .or(global.root.as_deref())
         .filter(|dir| *dir != Path::new("."));
-    let written = scaffold::init(elsewhere.unwrap_or(Path::new(".")))?;
+    let written = scaffold::init(elsewhere.unwrap_or(Path::new(".")), arguments.workflow)?;
     let go_there = elsewhere
         .map(|dir| format!("cd {} && ", word(&shown(dir))))
         .unwrap_or_default();
-    announce(&written, &format!("{go_there}judge test"));
+    let variable = match arguments.workflow {
+        true => "\nthen: on GitHub, set the repository variable JUDGE_URL to the git URL of judge",
+        false => "",
+    };
+    announce(&written, &format!("{go_there}judge test{variable}"));
     Ok(Status::Success)
 }
 

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
+use super::baseline::BaselineOptions;
+use super::github::Actions;
 use super::global::Global;
 use super::output::{shown, word};
 use super::progress::Progress;
@@ -18,6 +20,7 @@ use crate::model::{
     Attempt, Case, CaseResult, Expectation, LimitOverrides, Problem, Results, Verdict,
 };
 use crate::project::Project;
+use crate::report::github::{self, Origin};
 use crate::report::terminal::{self, Columns};
 
 #[derive(Args)]
@@ -33,6 +36,8 @@ pub struct JudgingOptions {
     fail_fast: bool,
     #[command(flatten)]
     reports: ReportOptions,
+    #[command(flatten)]
+    baseline: BaselineOptions,
 }
 
 /// A task, with what the report needs to know of it.
@@ -63,6 +68,7 @@ impl JudgingOptions {
         first: impl FnOnce(&Engine) -> anyhow::Result<()>,
     ) -> anyhow::Result<Status> {
         let started = Instant::now();
+        let baseline = self.baseline.read()?;
         let reports = self.reports.open()?;
         let overrides = LimitOverrides {
             time: self.time_limit,
@@ -115,7 +121,10 @@ impl JudgingOptions {
         engine.judge(&tasks, self.fail_fast, &reporter);
 
         let Reporter {
-            attempts, progress, ..
+            attempts,
+            progress,
+            about,
+            ..
         } = reporter;
         drop(progress);
         let attempts = attempts
@@ -126,6 +135,22 @@ impl JudgingOptions {
             isolation: engine.isolation(),
             attempts,
         };
+        let changes = baseline.map(|baseline| baseline.changes(&results));
+        if let Some(changes) = &changes {
+            reports.stream().print(&terminal::changes(changes));
+        }
+        if let Some(actions) = Actions::detect() {
+            let origins = tasks.iter().zip(&about).map(|(task, (_, command))| Origin {
+                file: actions.in_repository(&task.program.path),
+                rerun: Box::new(|case| rerun(command, case)),
+            });
+            let origins: Vec<Origin<'_>> = origins.collect();
+            actions.annotate(
+                reports.stream(),
+                github::annotations(&results, &origins, changes.as_ref()),
+            );
+            actions.summarise(&github::summary(&results, &origins, changes.as_ref()));
+        }
         reports.stream().print(&terminal::summary(
             &results,
             started.elapsed(),
@@ -136,6 +161,7 @@ impl JudgingOptions {
             .attempts
             .iter()
             .map(Status::of)
+            .chain(changes.map(|changes| self.baseline.status(&changes)))
             .chain(engine.is_interrupted().then_some(Status::Interrupted));
         Ok(statuses.max().unwrap_or(Status::Success))
     }
@@ -152,6 +178,12 @@ impl JudgingOptions {
         });
         time.into_iter().chain(memory).collect()
     }
+}
+
+/// `command`, for one case alone.
+fn rerun(command: &str, case: &str) -> String {
+    let joint = if case.starts_with('-') { "=" } else { " " };
+    format!("{command} --case{joint}{}", word(case))
 }
 
 /// A path that a shell leaves alone, and that is not taken for an option.
@@ -192,18 +224,11 @@ impl Observer for Reporter<'_> {
         );
         while let Some(attempt) = early.remove(&shown.len()) {
             let command = &self.about[shown.len()].1;
-            let rerun = |case: &str| {
-                format!(
-                    "{command} --case{}{}",
-                    if case.starts_with('-') { "=" } else { " " },
-                    word(case)
-                )
-            };
             let line = terminal::attempt_line(&attempt, &self.columns);
             self.progress.print(&format!(
                 "{line}\n{}{}",
                 terminal::groups(&attempt),
-                terminal::explanation(&attempt, &rerun)
+                terminal::explanation(&attempt, &|case| rerun(command, case))
             ));
             shown.push(attempt);
         }

@@ -1,8 +1,12 @@
 //! Arguments, exit statuses and printing. No other layer prints.
 
 mod add;
+mod baseline;
+mod clean;
+mod describe;
 mod doctor;
 mod generate;
+mod github;
 mod global;
 mod import;
 mod init;
@@ -19,7 +23,7 @@ mod test;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use global::Global;
 use status::Status;
@@ -48,6 +52,18 @@ enum Command {
     List,
     /// Try the sandbox and every language on this machine
     Doctor,
+    /// Remove every cached build
+    Clean,
+    /// Print a script that completes judge's commands in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
+    /// Print the JSON Schema of a file format
+    Schema {
+        format: describe::Format,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -64,10 +80,14 @@ pub fn main() -> ExitCode {
         Command::New(arguments) => new::run(&global, &arguments),
         Command::List => list::run(&global),
         Command::Doctor => doctor::run(&global),
+        Command::Clean => clean::run(&global),
+        Command::Completions { shell } => describe::completions(Arguments::command(), shell),
+        Command::Man => describe::man(Arguments::command()),
+        Command::Schema { format } => Ok(describe::schema(format)),
     };
     ExitCode::from(
         result
-            .unwrap_or_else(|error| Status::after_showing(&error))
+            .unwrap_or_else(|error| Status::after_showing(&error, &global))
             .code(),
     )
 }

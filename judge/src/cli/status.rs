@@ -1,8 +1,12 @@
 //! Exit statuses, and the one place where an error becomes one.
 
+use super::github::Actions;
+use super::global::Global;
 use super::output::{self, Stream};
 use crate::author::scaffold;
 use crate::model::{Attempt, Diagnostics, Verdict};
+use crate::project::Project;
+use crate::report::github::Annotation;
 use crate::{author, engine, report, sandbox};
 
 pub const HELP: &str = "Exit status: 0 all as expected, 1 a verdict was not the expected one, 2 the call, a spec or the \
@@ -38,7 +42,7 @@ impl Status {
     }
 
     /// Diagnostics anywhere in the error's chain make it the user's to mend. All else is ours.
-    pub fn after_showing(error: &anyhow::Error) -> Self {
+    pub fn after_showing(error: &anyhow::Error, global: &Global) -> Self {
         let refused = match error.downcast_ref() {
             Some(scaffold::Error::Refused(diagnostics)) => Some(diagnostics),
             _ => None,
@@ -49,6 +53,15 @@ impl Status {
                 .find_map(|cause| cause.downcast_ref::<Diagnostics>())
         }) {
             Stream::Stderr.print(&report::terminal::diagnostics(diagnostics));
+            if let Some(actions) = Actions::detect() {
+                let root = Project::root(global.root.as_deref()).ok().flatten();
+                let root = actions.in_repository(&root.unwrap_or_default());
+                let mistakes = diagnostics.0.iter();
+                actions.annotate(
+                    Stream::Stderr,
+                    mistakes.map(|mistake| Annotation::of_mistake(mistake, &root)),
+                );
+            }
             return Self::WrongSetup;
         }
         if matches!(error.downcast_ref(), Some(engine::Error::Interrupted))
@@ -58,7 +71,11 @@ impl Status {
             Stream::Stderr.print("interrupted\n");
             return Self::Interrupted;
         }
-        output::error(&format!("{error:#}"));
+        let message = format!("{error:#}");
+        output::error(&message);
+        if let Some(actions) = Actions::detect() {
+            actions.annotate(Stream::Stderr, [Annotation::error(&message)]);
+        }
         Self::JudgeFailed
     }
 }

@@ -11,6 +11,8 @@ mod keys;
 mod languages;
 mod limits;
 mod quantity;
+#[cfg(test)]
+mod schema;
 mod spec;
 #[cfg(test)]
 mod tests;

@@ -43,12 +43,7 @@ pub enum Needs {
 impl Project {
     /// The project at `root_flag`, or else the nearest one upwards, if there is one.
     pub fn find(root_flag: Option<&Path>) -> Result<Self, Diagnostics> {
-        let root = match root_flag {
-            Some(root) => Some(given_root(root)?),
-            None => std::env::current_dir()
-                .ok()
-                .and_then(|here| nearest_root(&here)),
-        };
+        let root = Self::root(root_flag)?;
         let mut mistakes = Vec::new();
         let defaults = Defaults::read(root.as_deref(), &mut mistakes);
         let project = Self {
@@ -63,6 +58,16 @@ impl Project {
             mistakes.extend(more.0);
         }
         unless(mistakes, project)
+    }
+
+    /// Where `find` looks, whether or not the files there can be read.
+    pub fn root(root_flag: Option<&Path>) -> Result<Option<PathBuf>, Diagnostics> {
+        match root_flag {
+            Some(root) => Ok(Some(given_root(root)?)),
+            None => Ok(std::env::current_dir()
+                .ok()
+                .and_then(|here| nearest_root(&here))),
+        }
     }
 
     pub fn require_root(&self) -> Result<&Path, Diagnostics> {

@@ -11,7 +11,7 @@ use serde_json::Number;
 use super::phrases::{SCORE_PLACES, case_message, needs_attention};
 use crate::model::{self, units};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 pub fn write(results: &model::Results, out: &mut dyn Write) -> io::Result<()> {
     let report = Results {
@@ -156,9 +156,6 @@ fn number(value: f64) -> Number {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-    use std::{env, fs};
-
     use schemars::generate::SchemaSettings;
     use serde_json::Value;
 
@@ -223,12 +220,6 @@ mod tests {
             .for_serialize()
             .into_generator();
         let schema = generator.into_root_schema_for::<Results>();
-        let current = serde_json::to_string_pretty(&schema).unwrap() + "\n";
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("schemas/results.schema.json");
-        if env::var_os("UPDATE_SCHEMAS").is_some() {
-            fs::write(&path, &current).unwrap();
-        }
-        let committed = fs::read_to_string(path).unwrap();
-        assert!(committed == current, "run this test with UPDATE_SCHEMAS=1");
+        crate::committed::assert_schema("results", &schema);
     }
 }

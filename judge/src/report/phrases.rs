@@ -2,7 +2,7 @@
 
 use crate::model::text::visible;
 use crate::model::units::rounded;
-use crate::model::{Attempt, CaseResult, GroupResult, Verdict};
+use crate::model::{Attempt, CaseResult, GroupResult, Results, Verdict};
 
 /// The decimal places of a score that is reported in full.
 pub const SCORE_PLACES: i32 = 4;
@@ -51,6 +51,15 @@ pub fn score(score: Option<f64>, max_score: f64) -> String {
             format!("{}/{max}", rounded(score, 1))
         }
         Some(score) => format!("{}/{max}", rounded(score, SCORE_PLACES)),
+    }
+}
+
+/// Such as "sandbox: landlock, seccomp".
+pub fn isolation(results: &Results) -> String {
+    let layers: Vec<&str> = results.isolation.iter().map(|layer| layer.name()).collect();
+    match layers.is_empty() {
+        true => "sandbox off".to_owned(),
+        false => format!("sandbox: {}", layers.join(", ")),
     }
 }
 

@@ -4,6 +4,7 @@
 //! `attempt_line` has no line end; every other text is empty or ends with one.
 
 mod authoring;
+mod changes;
 mod diagnostics;
 mod explanation;
 mod layout;
@@ -12,6 +13,7 @@ mod summary;
 mod tables;
 
 pub use authoring::{CounterExample, Shrinking, added, answers, catches, counter_example, search};
+pub use changes::changes;
 pub use diagnostics::diagnostics;
 pub(super) use explanation::case_details;
 pub use explanation::explanation;

@@ -6,7 +6,7 @@ use super::layout::{BAD, GOOD, QUIET, STRONG, WARNING, block, indented, left, pa
 use crate::model::text::visible;
 use crate::model::units::{count, time};
 use crate::model::{Attempt, Results, Verdict};
-use crate::report::phrases::{attempt_message, first_surprise, outcome};
+use crate::report::phrases::{self, attempt_message, first_surprise, outcome};
 
 /// The most attempts that are named under one heading.
 const LISTED: usize = 10;
@@ -96,11 +96,11 @@ fn listed(attempts: &[&Attempt]) -> Vec<String> {
 }
 
 fn isolation(results: &Results) -> String {
-    let layers: Vec<&str> = results.isolation.iter().map(|layer| layer.name()).collect();
-    match layers.is_empty() {
-        true => paint(WARNING, "sandbox off"),
-        false => paint(QUIET, format!("sandbox: {}", layers.join(", "))),
-    }
+    let is_off = results.isolation.is_empty();
+    paint(
+        if is_off { WARNING } else { QUIET },
+        phrases::isolation(results),
+    )
 }
 
 #[cfg(test)]

@@ -1,0 +1,44 @@
+//! The options that compare a run with an earlier one.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::output::shown;
+use super::status::Status;
+use crate::model::{Diagnostic, Diagnostics};
+use crate::report::baseline::{Baseline, Changes};
+
+#[derive(Args)]
+pub struct BaselineOptions {
+    /// Report changed verdicts and slower solutions since this earlier --json report
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Exit with 1 when a solution is clearly slower than in the baseline, or fails where it passed
+    #[arg(long, requires = "baseline")]
+    fail_on_regression: bool,
+}
+
+impl BaselineOptions {
+    pub fn read(&self) -> Result<Option<Baseline>, Diagnostics> {
+        let read = |path: &PathBuf| {
+            let file = File::open(path).map_err(|error| error.to_string());
+            file.and_then(Baseline::read).map_err(|why| {
+                let mistake =
+                    Diagnostic::new(format!("cannot read the baseline {}: {why}", shown(path)));
+                mistake
+                    .help("make one with `judge test --json FILE`")
+                    .into()
+            })
+        };
+        self.baseline.as_ref().map(read).transpose()
+    }
+
+    pub fn status(&self, changes: &Changes<'_>) -> Status {
+        match self.fail_on_regression && changes.found.iter().any(|change| change.is_regression) {
+            true => Status::Unexpected,
+            false => Status::Success,
+        }
+    }
+}
