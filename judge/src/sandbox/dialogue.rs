@@ -129,7 +129,9 @@ pub fn converse(
             let is_due = hang_up_at.is_some_and(|at| at <= now);
             if !has_failed {
                 first_to_end = Some(Side::Submission);
-            } else if submission_ends || (is_due && interactor.is_busy()) {
+            } else if submission_ends
+                || (is_due && (interactor.is_behind()? || interactor.is_busy()))
+            {
                 hang_up_at = Some(now + GRACE);
             } else if is_due {
                 first_to_end = Some(Side::Submission);

@@ -217,6 +217,14 @@ impl Ran {
         self.json()["attempts"][0].take()
     }
 
+    /// Those of the first attempt's cases.
+    #[track_caller]
+    pub fn verdicts(&self) -> Vec<String> {
+        let cases = self.attempt()["cases"].take();
+        let verdict = |case: &Value| case["verdict"].as_str().unwrap().to_owned();
+        cases.as_array().unwrap().iter().map(verdict).collect()
+    }
+
     #[track_caller]
     pub fn gets(self, verdict: &str) -> Self {
         assert_eq!(self.attempt()["verdict"], verdict, "{}", self.stderr);
