@@ -18,7 +18,7 @@ use crate::model::{BINARY, Language, Problem, is_litter};
 
 const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 256 * MIB;
-const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tcc"];
+pub const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tcc"];
 /// What tools leave in a project folder.
 const BY_PRODUCTS: [&str; 4] = ["target", "venv", "CMakeFiles", "cmake-build-debug"];
 /// The name of an executable in its build folder.
@@ -222,7 +222,7 @@ fn scripted(files: &Files) -> Option<Language> {
             .collect()
     };
     let build = if has("build") {
-        "chmod -R u+x . && ./build && test -f run"
+        "chmod -R u+x ./* && ./build && test -f run"
     } else {
         ":"
     };

@@ -1,7 +1,7 @@
 //! A problem on its way in: what every format is read into, and the problem.toml that it becomes.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -59,6 +59,8 @@ pub struct Solution {
     pub path: PathBuf,
     /// Under `solutions/<id>/`.
     pub name: String,
+    /// The file in its folder in which it starts, where that is not called main.
+    pub entry: Option<PathBuf>,
     pub promise: Promise,
     /// The package recommends it as the reference.
     pub is_model: bool,
@@ -116,6 +118,8 @@ pub struct Spec {
     #[serde(skip_serializing_if = "is_default")]
     pub include: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
+    pub files: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
     pub limits: Limits,
     #[serde(skip_serializing_if = "is_default")]
     pub check: Check,
@@ -144,7 +148,7 @@ pub struct Check {
     pub protocol: Option<&'static str>,
     pub interactive: Option<bool>,
     pub then: Option<String>,
-    pub score: Option<&'static str>,
+    pub score: Option<toml::Value>,
     pub time: Option<String>,
     pub flags: Option<Vec<String>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -188,6 +192,12 @@ impl Group {
     }
 }
 
+/// The name that makes `file` the start of its folder's program.
+pub fn main_beside(file: &Path) -> PathBuf {
+    file.with_file_name("main")
+        .with_extension(file.extension().unwrap_or_default())
+}
+
 pub fn seconds(seconds: f64) -> String {
     format!("{}s", rounded(seconds, 3))
 }
@@ -198,7 +208,7 @@ pub fn mebibytes(bytes: f64) -> String {
 
 /// Whether the case or folder `name` is `folder`, or lies in it.
 pub fn is_within(name: &str, folder: &str) -> bool {
-    std::path::Path::new(name).starts_with(folder)
+    Path::new(name).starts_with(folder)
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 use super::{Error, refusal};
+use crate::build::HEADERS;
 use crate::config::wording::shown;
 use crate::model::is_litter;
 use crate::model::text::visible;
@@ -172,4 +173,13 @@ pub fn name_of(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned()
+}
+
+pub fn has_extension(path: &Path, extensions: &[impl AsRef<str>]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|known| own == known.as_ref()))
+}
+
+pub fn is_header(path: &Path) -> bool {
+    has_extension(path, &HEADERS)
 }

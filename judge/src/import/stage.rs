@@ -9,8 +9,8 @@ use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::draft::{Draft, Input};
-use super::package::{Package, unreadable};
+use super::draft::{Draft, Input, main_beside};
+use super::package::{Package, name_of, unreadable};
 use super::{Error, refusal};
 use crate::config::SPEC_FILE;
 use crate::config::wording::shown;
@@ -70,12 +70,20 @@ impl<'a> Stage<'a> {
             }
         }
         for solution in &draft.solutions {
-            self.copy(
-                package,
-                &solution.path,
-                self.path("solutions", &solution.name)?,
-                &draft.constants,
-            )?;
+            let to = self.path("solutions", &solution.name)?;
+            if let Some(entry) = &solution.entry {
+                self.copy(
+                    package,
+                    entry,
+                    to.join(name_of(&main_beside(entry))),
+                    &draft.constants,
+                )?;
+            }
+            self.copy(package, &solution.path, to.clone(), &draft.constants)?;
+            // Any other script's interpreter may be missing, which only a language's entry can tell.
+            if is_shell_script(&to) {
+                allow_running(&to).map_err(unwritable(&to))?;
+            }
         }
         for case in &draft.cases {
             if let Input::File(input) = &case.input {
@@ -185,14 +193,24 @@ fn make_parent(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))
 }
 
-/// Archives lose modes, so a program is told by its first bytes.
+fn is_shell_script(file: &Path) -> bool {
+    file.is_file()
+        && file
+            .extension()
+            .is_some_and(|extension| extension == "sh" || extension == "bash")
+}
+
+/// Archives lose modes, so a program is told by its first bytes, and a shell script by its name.
 fn allow_running(file: &Path) -> io::Result<()> {
     let mut start = Vec::new();
     File::open(file)?.take(4).read_to_end(&mut start)?;
-    if start.starts_with(b"#!") || start == b"\x7fELF" {
-        fs::set_permissions(file, Permissions::from_mode(0o755))?;
+    if !start.starts_with(b"#!") && start != b"\x7fELF" {
+        if !is_shell_script(file) {
+            return Ok(());
+        }
+        fs::write(file, [b"#!/bin/bash\n", &fs::read(file)?[..]].concat())?;
     }
-    Ok(())
+    fs::set_permissions(file, Permissions::from_mode(0o755))
 }
 
 pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {

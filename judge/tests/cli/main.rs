@@ -3,9 +3,13 @@
 mod adding;
 mod automation;
 mod building;
+mod checkers;
 mod commands;
 mod comparing;
+mod groups;
 mod harness;
+mod import;
+mod interactive;
 mod isolation;
 mod lifetime;
 mod limits;

@@ -10,6 +10,12 @@ use crate::import::Error;
 use crate::import::draft::{Case, Draft, Input};
 use crate::import::package::{Package, name_of, parse_yaml};
 
+pub const PARTS_READ: [&str; 4] = [
+    "data/sample",
+    "data/secret",
+    "data/test_group.yaml",
+    "data/testdata.yaml",
+];
 const SETTINGS: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 
 pub struct Data {

@@ -4,77 +4,42 @@
 //! decides only where they differ in meaning.
 
 mod data;
+mod metadata;
 mod scoring;
 mod submissions;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::draft::{Draft, Time, Validator, mebibytes, seconds};
-use super::package::{Package, name_of};
+use super::draft::{Case, Draft, Input, Time, Validator, mebibytes, seconds};
+use super::package::{Package, has_extension, is_header, name_of};
 use super::{Error, plain, refusal};
-use crate::config::wording::quoted;
 use crate::model::Language;
 use crate::model::units::MIB;
 use data::Data;
+use metadata::{INI, Metadata, number, positive, text, words};
 
 pub const MARKERS: [&str; 3] = ["problem.yaml", INI, "data/secret"];
-const INI: &str = "domjudge-problem.ini";
-const STATEMENTS: [&str; 2] = ["statement", "problem_statement"];
-const UNSUPPORTED: [&str; 7] = [
-    "answer_validators",
-    "generators",
-    "graders",
-    "input_visualizer",
-    "output_visualizer",
-    "solution",
-    "static_validator",
+const VALIDATORS: [&str; 3] = [
+    "input_validators",
+    "input_format_validators",
+    "input_validator",
 ];
-
-/// problem.yaml and domjudge-problem.ini.
-struct Metadata {
-    yaml: Value,
-    ini: BTreeMap<String, String>,
-    is_legacy: bool,
-    /// The words of `type` and `validation`.
-    traits: Vec<String>,
-}
-
-impl Metadata {
-    fn read(package: &Package) -> Result<Self, Error> {
-        let yaml = package.yaml("problem.yaml")?;
-        let setting = |line: &str| {
-            let (key, value) = line.split_once('=')?;
-            Some((
-                key.trim().to_owned(),
-                value.trim().trim_matches(['"', '\'']).to_owned(),
-            ))
-        };
-        Ok(Self {
-            ini: package.text(INI)?.lines().filter_map(setting).collect(),
-            is_legacy: text(&yaml["problem_format_version"])
-                .is_none_or(|version| version.starts_with("legacy")),
-            traits: [words(&yaml["type"]), words(&yaml["validation"])].concat(),
-            yaml,
-        })
-    }
-
-    fn is(&self, word: &str) -> bool {
-        // One draft makes `validation` a map of switches.
-        self.traits.iter().any(|own| own == word) || self.yaml["validation"][word] == true
-    }
-
-    fn limit(&self, path: &str) -> Result<Option<f64>, Error> {
-        let value = self.yaml["limits"]
-            .pointer(&format!("/{path}"))
-            .and_then(text);
-        value
-            .map(|value| positive(&value, &format!("`{path}` in problem.yaml")))
-            .transpose()
-    }
-}
+const STATEMENTS: [&str; 2] = ["statement", "problem_statement"];
+/// What is read at the top of a package, besides the parts that are copied as they are.
+const PARTS_READ: [&str; 10] = [
+    "problem.yaml",
+    INI,
+    "data",
+    "submissions",
+    "include",
+    "output_validator",
+    "output_validators",
+    VALIDATORS[0],
+    VALIDATORS[1],
+    VALIDATORS[2],
+];
 
 pub fn read(package: &Package, languages: &[Language]) -> Result<Draft, Error> {
     let metadata = Metadata::read(package)?;
@@ -97,6 +62,7 @@ pub fn read(package: &Package, languages: &[Language]) -> Result<Draft, Error> {
         constants: constants(&yaml["constants"]),
         ..Draft::default()
     };
+    metadata.note_unknown(&mut draft);
     describe(package, &metadata, &mut draft)?;
     limits(package, &metadata, &mut draft)?;
     let data = Data::read(package, &metadata, &mut draft)?;
@@ -108,22 +74,32 @@ pub fn read(package: &Package, languages: &[Language]) -> Result<Draft, Error> {
     validators(package, &data, &mut draft)?;
     submissions::read(package, &metadata, &mut draft)?;
     submissions::allow_languages(&yaml["languages"], languages, &mut draft);
-    submissions::include(package, &mut draft)?;
+    submissions::include(package, languages, &mut draft)?;
 
-    let mut left = package.children("")?;
-    left.retain(|path| UNSUPPORTED.contains(&&*name_of(path)));
-    left.extend(
-        package
-            .children("data")?
-            .into_iter()
-            .filter(|path| name_of(path).contains("valid") || path.ends_with("bad")),
-    );
-    let left: Vec<String> = left
-        .iter()
-        .map(|path| format!("{}/", path.display()))
-        .collect();
-    draft.note_all("these parts have no counterpart, and were left out", &left);
+    leftovers(package, &mut draft)?;
     Ok(draft)
+}
+
+/// Names whatever lies at the top of the package or of `data/` and was not used.
+fn leftovers(package: &Package, draft: &mut Draft) -> Result<(), Error> {
+    let is_used = |path: &Path| {
+        let is_input =
+            |case: &Case| matches!(&case.input, Input::File(input) if input.starts_with(path));
+        PARTS_READ
+            .iter()
+            .chain(&data::PARTS_READ)
+            .any(|part| path == Path::new(part))
+            || draft.files.values().any(|from| from == path)
+            || draft
+                .cases
+                .iter()
+                .any(|case| is_input(case) || case.answer.as_deref() == Some(path))
+    };
+    let mut left = [package.children("")?, package.children("data")?].concat();
+    left.retain(|path| !is_used(path));
+    let left: Vec<String> = left.iter().map(|path| path.display().to_string()).collect();
+    draft.note_all("these parts have no counterpart, and were left out", &left);
+    Ok(())
 }
 
 fn describe(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result<(), Error> {
@@ -265,12 +241,8 @@ fn check(
 
 fn validators(package: &Package, data: &Data, draft: &mut Draft) -> Result<(), Error> {
     let mut declarative = Vec::new();
-    for path in [
-        package.children("input_validators")?,
-        package.children("input_format_validators")?,
-    ]
-    .concat()
-    {
+    let folders = VALIDATORS.map(|folder| package.children(folder));
+    for path in folders.into_iter().collect::<Result<Vec<_>, _>>()?.concat() {
         let program = format!("validators/{}", submissions::native_name(&name_of(&path)));
         if has_extension(&path, &["ctd", "viva"]) {
             declarative.push(path.display().to_string());
@@ -305,58 +277,6 @@ fn constants(table: &Value) -> Vec<(String, String)> {
     constants
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|known| own == *known))
-}
-
-fn is_header(path: &Path) -> bool {
-    has_extension(path, &["h", "hh", "hpp"])
-}
-
 fn is_prose(path: &Path) -> bool {
     has_extension(path, &["md", "txt", "yaml"]) || name_of(path) == "README"
-}
-
-/// A scalar as it would be written.
-fn text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    }
-}
-
-fn number(value: &Value) -> Option<f64> {
-    text(value)?
-        .trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-}
-
-/// The items of a list, or the words of a scalar.
-fn words(value: &Value) -> Vec<String> {
-    match value {
-        Value::Array(items) => items.iter().filter_map(text).collect(),
-        _ => text(value)
-            .unwrap_or_default()
-            .split_whitespace()
-            .map(str::to_owned)
-            .collect(),
-    }
-}
-
-fn positive(value: &str, place: &str) -> Result<f64, Error> {
-    let number = value
-        .trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| *number > 0.0 && number.is_finite());
-    number.ok_or_else(|| {
-        refusal(
-            format!("{place} is {}", quoted(value)),
-            "it must be a number above 0",
-        )
-    })
 }

@@ -17,6 +17,9 @@ struct Tree<'a> {
     inexact: Vec<String>,
     /// The folders that state no highest score.
     unbounded: Vec<String>,
+    /// The highest score of a case, in each folder whose cases the checker scores.
+    scales: Vec<f64>,
+    averages: bool,
 }
 
 pub fn read(metadata: &Metadata, data: &Data, draft: &mut Draft) {
@@ -41,6 +44,8 @@ pub fn read(metadata: &Metadata, data: &Data, draft: &mut Draft) {
         has_scores: has_checker && (metadata.is("score") || !metadata.is_legacy),
         inexact: Vec::new(),
         unbounded: Vec::new(),
+        scales: Vec::new(),
+        averages: false,
     };
     let is_scored = metadata.is("scoring") && tree.count("secret") > 0;
     if is_scored {
@@ -57,7 +62,15 @@ pub fn read(metadata: &Metadata, data: &Data, draft: &mut Draft) {
         draft.notes.push("a score to minimise cannot be carried over, so an output earns full marks unless it is rejected".to_owned());
     }
     let counts = is_scored && tree.has_scores && tree.unbounded.is_empty() && !minimises;
-    draft.spec.check.score = has_checker.then_some(if counts { "points" } else { "ignored" });
+    let unit = if counts {
+        tree.unit()
+    } else {
+        Some("ignored".into())
+    };
+    if unit.is_none() {
+        draft.notes.push("the folders average scores on different scales, so an output earns full marks unless it is rejected".to_owned());
+    }
+    draft.spec.check.score = has_checker.then(|| unit.unwrap_or("ignored".into()));
     draft.note_all(
         "no group scores exactly as these folders do, so check their [[groups]]",
         &tree.inexact,
@@ -69,6 +82,19 @@ pub fn read(metadata: &Metadata, data: &Data, draft: &mut Draft) {
 }
 
 impl Tree<'_> {
+    /// What the checker's scores count. An averaged score is more than the points that its case
+    /// stands for, so it needs one scale for all cases.
+    fn unit(&self) -> Option<toml::Value> {
+        match self.scales[..] {
+            [best, ..] if self.averages => self
+                .scales
+                .iter()
+                .all(|own| *own == best)
+                .then(|| best.into()),
+            _ => Some("points".into()),
+        }
+    }
+
     fn count(&self, folder: &str) -> usize {
         self.cases
             .iter()
@@ -133,6 +159,7 @@ impl Tree<'_> {
                 Some(highest) => worth = highest,
                 None => self.unbounded.push(folder.to_owned()),
             }
+            self.scales.extend((worth > 0.0).then_some(worth));
         }
         let inner: Vec<Vec<Group>> = subfolders.iter().map(|inner| self.graded(inner)).collect();
         let stops = setting("on_reject") != "continue";
@@ -167,6 +194,7 @@ impl Tree<'_> {
         }
         if mode == "avg" {
             groups.iter_mut().for_each(|group| group.points /= parts);
+            self.averages |= parts > 1.0;
         }
         groups
     }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::{Metadata, is_prose, text, words};
+use super::{Metadata, has_extension, is_header, is_prose, text, words};
+use crate::config::wording::shown;
 use crate::import::Error;
-use crate::import::draft::{Draft, Solution};
+use crate::import::draft::{Draft, Solution, main_beside};
 use crate::import::package::{Package, name_of};
 use crate::import::promise::{CRASHES, FAILURES, Promise};
 use crate::model::Language;
@@ -47,7 +48,7 @@ pub fn read(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result
                 .next()
                 .filter(|line| line.starts_with("#!") && line.contains("python2"))
                 .map(|_| "python2".to_owned());
-            let (mut is_model, mut is_timed) = (false, true);
+            let (mut is_model, mut is_timed, mut entry) = (false, true, None);
             for (pattern, rule, _) in own {
                 restrict(
                     promise.get_or_insert(Promise::may(&FAILURES)),
@@ -56,6 +57,7 @@ pub fn read(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result
                 );
                 is_model |= rule["model_solution"] == true;
                 is_timed &= rule["use_for_time_limit"] != false;
+                entry = text(&rule["entrypoint"]).or(entry);
                 language = text(&rule["language"]).or(language);
                 if rule
                     .as_object()
@@ -72,6 +74,18 @@ pub fn read(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result
             if language.is_some_and(|language| language == "python2") && name.ends_with(".py") {
                 name.push('2');
             }
+            let entry = other_start(package, &path, entry)?;
+            if let Some(main) = entry.as_deref().map(main_beside)
+                && package.is_file(&main)?
+            {
+                draft.notes.push(format!(
+                    "{} has an `entrypoint` beside {}, which would start here, and lies in unused/",
+                    shown(&name),
+                    shown(name_of(&main))
+                ));
+                draft.files.insert(format!("unused/{label}-{name}"), path);
+                continue;
+            }
             let is_quick = promise.is_accepted()
                 || (!metadata.is_legacy && !promise.permitted.contains(&TimeLimit));
             draft.add_solution(
@@ -80,6 +94,7 @@ pub fn read(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result
                     path,
                     name,
                     promise,
+                    entry,
                     is_model,
                     bounds_time: is_timed && is_quick,
                 },
@@ -93,6 +108,21 @@ pub fn read(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result
     );
     draft.note_all("only verdicts are carried over from submissions.yaml, not the scores, messages or rules for single groups of", &detailed);
     Ok(())
+}
+
+/// The file that `entry` names in the folder at `path`, unless it is the one called main.
+fn other_start(
+    package: &Package,
+    path: &Path,
+    entry: Option<String>,
+) -> Result<Option<PathBuf>, Error> {
+    let file = entry
+        .map(|entry| path.join(entry))
+        .filter(|file| *file != main_beside(file));
+    Ok(match file {
+        Some(file) if package.is_file(&file)? => Some(file),
+        _ => None,
+    })
 }
 
 fn of_folder(folder: &str, metadata: &Metadata, draft: &Draft) -> Option<Promise> {
@@ -110,7 +140,7 @@ fn of_folder(folder: &str, metadata: &Metadata, draft: &Draft) -> Option<Promise
         "output_limit" | "output_limit_exceeded" => Promise::must(&[OutputLimit], &[]),
         "compiler_error" => Promise::must(&[CompileError], &[]),
         "brute_force" => Promise::must(&[TimeLimit, RuntimeError, MemoryLimit], &[]),
-        "partially_accepted" if draft.spec.check.score == Some("ignored") => {
+        "partially_accepted" if draft.spec.check.score == Some("ignored".into()) => {
             Promise::may(&FAILURES)
         }
         "rejected" | "partially_accepted" => Promise::must(&FAILURES, &[]),
@@ -220,7 +250,8 @@ pub fn allow_languages(codes: &Value, known: &[Language], draft: &mut Draft) {
 }
 
 /// Every submission gets the files of all languages, and its build passes over those of the others.
-pub fn include(package: &Package, draft: &mut Draft) -> Result<(), Error> {
+/// What is not code may be read while the submission runs.
+pub fn include(package: &Package, languages: &[Language], draft: &mut Draft) -> Result<(), Error> {
     let mut folders: Vec<PathBuf> = package.children("include")?;
     folders.sort_by_key(|folder| folder.ends_with("default"));
     let mut clashes = Vec::new();
@@ -234,6 +265,13 @@ pub fn include(package: &Package, draft: &mut Draft) -> Result<(), Error> {
                 Some(first) if package.text(first)? == package.text(&path)? => {}
                 Some(_) => clashes.push(path.display().to_string()),
                 None => {
+                    let is_code = is_header(&path)
+                        || languages
+                            .iter()
+                            .any(|language| has_extension(&path, &language.extensions));
+                    if !is_code && package.is_file(&path)? {
+                        draft.spec.files.push(name.clone());
+                    }
                     draft.spec.include.push(name.clone());
                     draft.files.insert(name, path);
                 }

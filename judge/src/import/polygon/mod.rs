@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use roxmltree::{Document, Node};
 
 use super::draft::{Draft, Solution, Time, Validator, mebibytes};
-use super::package::{Package, name_of};
+use super::package::{Package, is_header, name_of};
 use super::promise::{FAILURES, Promise};
 use super::{Error, refusal};
 use crate::config::wording::quoted;
@@ -115,11 +115,13 @@ pub fn read(package: &Package) -> Result<Draft, Error> {
 
 /// Headers go beside the problem's programs, and graders are laid over submissions.
 fn resources(package: &Package, problem: Node<'_, '_>, draft: &mut Draft) -> Result<(), Error> {
-    for file in package.children("files")? {
-        if file
-            .extension()
-            .is_some_and(|extension| extension == "h" || extension == "hpp")
-        {
+    let resources = all(problem, "files/resources/file").into_iter().map(path);
+    for file in [package.children("")?, package.children("files")?]
+        .into_iter()
+        .flatten()
+        .chain(resources)
+    {
+        if is_header(&file) && package.is_file(&file)? {
             draft.files.insert(name_of(&file), file);
         }
     }
@@ -166,9 +168,9 @@ fn check(
     check.protocol = Some("testlib");
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     check.score = if is_percent {
-        Some("percent")
+        Some("percent".into())
     } else {
-        has_points.then_some("points")
+        has_points.then(|| "points".into())
     };
     Ok(())
 }
@@ -214,6 +216,7 @@ fn solutions(package: &Package, problem: Node<'_, '_>, draft: &mut Draft) -> Res
             Solution {
                 path,
                 name,
+                entry: None,
                 promise,
                 is_model: tag == "main",
                 bounds_time,
