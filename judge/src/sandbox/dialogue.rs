@@ -1,7 +1,8 @@
 //! Two programs that talk to each other through the judge.
 //!
-//! A side sees the end of its input only after the judge has seen the other side end, and never
-//! sees a closed pipe when it writes. So which of them ended first is known, without a race.
+//! The interactor sees the end of its input only after the judge has seen the submission end, and
+//! neither side sees a closed pipe when it writes. So which of them went wrong first is known,
+//! without a race.
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Write};
@@ -68,6 +69,7 @@ pub fn converse(
     // The runners' own limit, which binds only while the judge is suspended.
     let backstop = (interactor.1.limits.wall + interactor.1.limits.time) * 2;
     let mut interactor = Party::start(interactor, backstop)?;
+    interactor.run.heed_closing();
     let mut submission = Party::start(submission, backstop)?;
     let (mut clock, mut transcript) = (Clock::start(), Transcript::default());
     let (mut first_to_end, mut hang_up_at, mut was_deaf) = (None, None, false);
@@ -138,7 +140,10 @@ pub fn converse(
                 interactor.run.stop();
             }
         }
-        submission.hear(&told, interactor.has_ended())?;
+        submission.hear(
+            &told,
+            interactor.has_ended() || interactor.run.has_closed_stdout,
+        )?;
         interactor.hear(&asked, first_to_end == Some(Side::Submission))?;
 
         if submission.is_overdue(&clock) || interactor.is_overdue(&clock) {

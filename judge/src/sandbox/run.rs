@@ -54,7 +54,9 @@ impl Stderr {
 pub(super) struct Run<'r, 's> {
     runner: &'r mut Runner<'s>,
     pub process: Process,
-    stdout: (PipeReader, PipeWriter),
+    stdout: (PipeReader, Option<PipeWriter>),
+    /// It stays false until [`Self::heed_closing`] is called.
+    pub has_closed_stdout: bool,
     stderr: (PipeReader, PipeWriter),
     errors: Stderr,
     printed: u64,
@@ -82,13 +84,19 @@ impl<'r, 's> Run<'r, 's> {
         Ok(Self {
             runner,
             process,
-            stdout,
+            stdout: (stdout.0, Some(stdout.1)),
+            has_closed_stdout: false,
             stderr,
             errors,
             printed: 0,
             output_limit,
             outcome: None,
         })
+    }
+
+    /// Lets go of stdout's writing end, so that the program's closing it is seen.
+    pub fn heed_closing(&mut self) {
+        self.stdout.1 = None;
     }
 
     pub fn drain_into(&mut self, sink: &mut dyn Write) -> Result<(), Error> {
@@ -175,6 +183,11 @@ impl<'r, 's> Run<'r, 's> {
 
     fn read_stdout(&mut self, sink: &mut dyn Write) -> io::Result<()> {
         let length = self.stdout.0.read(&mut self.process.buffer)?;
+        if length == 0 {
+            // A closed pipe is ready for ever, so a silent one takes its place.
+            let (reader, writer) = io::pipe()?;
+            (self.stdout, self.has_closed_stdout) = ((reader, Some(writer)), true);
+        }
         let before = self.printed;
         self.printed += length as u64;
         let passes = |mark: u64| before <= mark && mark < self.printed;

@@ -51,6 +51,17 @@ fn a_right_dialogue_is_accepted() {
 }
 
 #[test]
+fn an_interactor_can_end_the_submissions_input_and_go_on_listening() {
+    let project = dialogue(
+        "kattis",
+        "",
+        "seq 3; exec >&-; read count; [ $count = 3 ] && exit $AC; exit $WA",
+        100,
+    );
+    always(&project, "wc -l", "AC");
+}
+
+#[test]
 fn a_rejection_stands_whatever_the_submission_does_next() {
     for protocol in PROTOCOLS {
         let project = dialogue(protocol, "", DOUBLE, 100);
