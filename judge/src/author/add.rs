@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Mutex;
 
-use super::desk::{Desk, is_interactive};
+use super::desk::Desk;
 use super::parallel::for_each;
 use super::rules::{Rules, read_file, refuse};
 use super::{Destination, Error};
@@ -147,9 +147,9 @@ impl Rules<'_> {
         candidate: &Candidate,
     ) -> Result<Option<Vec<u8>>, Error> {
         let answer = match reference {
-            _ if candidate.expected.is_some() && is_interactive(self.problem) => None,
+            _ if candidate.expected.is_some() && self.problem.is_only_dialogue() => None,
             Some(reference) => desk.answer(reference, &candidate.input)?,
-            None if candidate.expected.is_some() || is_interactive(self.problem) => None,
+            None if candidate.expected.is_some() || self.problem.is_only_dialogue() => None,
             None => {
                 return Err(self.no_reference(", or give `judge add` the answer with --expected"));
             }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use super::desk::{Desk, is_interactive};
+use super::desk::Desk;
 use super::parallel::for_each;
 use super::rules::{Rules, read_bounded, read_file};
 use super::{Error, replace};
@@ -22,7 +22,7 @@ impl Rules<'_> {
     /// Writes the missing answers and, if it `refreshes`, the stale ones. Nothing is written unless
     /// every input is valid and the reference can answer it.
     pub fn update_answers(&self, root: &Path, refreshes: bool) -> Result<Answers, Error> {
-        if is_interactive(self.problem) {
+        if self.problem.is_only_dialogue() {
             let message = format!(
                 "{} is interactive, so the reference gives no answers",
                 shown(&self.problem.id)

@@ -18,7 +18,7 @@ const LINES_SHOWN: usize = 40;
 /// submission each have their own: a slot runs tools on one, and contestants on another.
 pub struct Desk<'e> {
     pub(super) engine: &'e Engine,
-    pub(super) of_submission: Slot<'e>,
+    pub of_submission: Slot<'e>,
     pub(super) of_reference: Slot<'e>,
     pub(super) of_generator: Slot<'e>,
     /// The name under which inputs are judged, since a folder may have a check of its own.
@@ -141,18 +141,14 @@ impl<'e> Desk<'e> {
         input: &[u8],
         given: Option<&[u8]>,
     ) -> Result<Option<(Performance, Vec<u8>)>, Error> {
-        let given = given.filter(|_| is_interactive(reference.problem));
+        let given = given.filter(|_| reference.problem.is_only_dialogue());
         let draft = Draft::new(reference.problem, &self.case_name, input, given)?;
         let hurried = self
             .hurried(reference.limits)
             .map(|limits| reference.limited(limits));
         let reference = hurried.as_ref().unwrap_or(reference);
         let performance = self.of_reference.perform(reference, &draft.case)?;
-        let outcome = &performance.finished.outcome;
-        if outcome.exit.success()
-            && outcome.exceeded.is_none()
-            && !is_interactive(reference.problem)
-        {
+        if performance.has_answer() {
             let answer = printed(&performance.output, u64::MAX)?;
             return Ok(Some((performance, answer)));
         }
@@ -188,10 +184,6 @@ impl<'e> Desk<'e> {
         let wall = left + std::time::Duration::from_millis(20);
         (wall < limits.wall).then_some(Limits { wall, ..limits })
     }
-}
-
-pub(super) fn is_interactive(problem: &Problem) -> bool {
-    matches!(&problem.check, Check::Program(checker) if checker.interactive)
 }
 
 /// The start of a text, to be shown.

@@ -17,7 +17,7 @@ pub use answers::read_answer;
 pub use desk::{Desk, excerpt};
 pub use error::Error;
 pub use naming::{Destination, replace};
-pub use parallel::build_ahead;
+pub use parallel::{build_ahead, for_each};
 pub use rules::{Invalid, Rules, read, read_file};
 pub use stress::Stress;
 pub use validate::validate_all;

@@ -36,6 +36,15 @@ pub struct Performance {
     pub(super) dialogue: Excerpt,
 }
 
+impl Performance {
+    /// Whether the program ended well and its output has yet to be judged, so that it can serve as
+    /// an answer.
+    pub fn has_answer(&self) -> bool {
+        let outcome = &self.finished.outcome;
+        outcome.exit.success() && outcome.exceeded.is_none() && self.ruling.is_none()
+    }
+}
+
 impl<'p> Contestant<'p> {
     /// The same program under other limits.
     pub fn limited(&self, limits: Limits) -> Self {

@@ -46,6 +46,11 @@ impl Problem {
         innermost.map_or(&self.check, |(_, check)| check)
     }
 
+    /// Whether the interactor alone decides, so that a run leaves no output to keep as an answer.
+    pub fn is_only_dialogue(&self) -> bool {
+        matches!(&self.check, Check::Program(checker) if checker.interactive && checker.then.is_none())
+    }
+
     pub fn reference(&self) -> Option<&Solution> {
         self.solutions.iter().find(|solution| solution.is_reference)
     }

@@ -11,6 +11,7 @@ mod harness;
 mod import;
 mod interactive;
 mod isolation;
+mod kinds;
 mod lifetime;
 mod limits;
 mod machines;
