@@ -14,13 +14,12 @@ mod stage;
 mod tools;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, io};
 
 use tempfile::TempDir;
 
 use crate::archive;
-use crate::author::scaffold;
+use crate::author::{self, Desk, scaffold};
 use crate::config::wording::shown;
 use crate::engine::{self, Engine, Slot};
 use crate::model::units::GIB;
@@ -77,6 +76,7 @@ pub fn import(
             .to_owned()
     };
     let id = free_id(root, id, draft.id.as_deref().unwrap_or(&own_name))?;
+    require_cases(&draft)?;
     if let Time::Given(limit) = draft.time {
         draft.spec.limits.time = Some(seconds(limit));
     }
@@ -91,12 +91,7 @@ pub fn import(
     trial.build_tools(&draft)?;
     let main = trial.build_solutions(&mut draft)?;
     trial.complete_cases(&mut draft, main.as_deref())?;
-    if draft.cases.is_empty() {
-        let notes = draft.notes.into_iter().map(Diagnostic::new);
-        let none = Diagnostic::new("the package has no complete case")
-            .help("get a copy that holds its tests");
-        return Err(Diagnostics(notes.chain([none]).collect()).into());
-    }
+    require_cases(&draft)?;
     trial.keep_validators(&mut draft)?;
     let reference = match draft.solutions[..] {
         [] if matches!(draft.time, Time::Unstated) => None,
@@ -110,6 +105,16 @@ pub fn import(
         folders: stage.publish(root)?,
         notes: draft.notes,
     })
+}
+
+fn require_cases(draft: &Draft) -> Result<(), Error> {
+    if draft.cases.is_empty() {
+        let notes = draft.notes.iter().map(Diagnostic::new);
+        let none = Diagnostic::new("the package has no complete case")
+            .help("get a copy that holds its tests");
+        return Err(Diagnostics(notes.chain([none]).collect()).into());
+    }
+    Ok(())
 }
 
 /// The folder at `path`, or one under `scratch` with the contents of the archive at `path`.
@@ -203,19 +208,11 @@ impl Trial<'_> {
         items: &[I],
         work: impl Fn(&mut Slot<'_>, &I) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
-        let next = AtomicUsize::new(0);
-        let take = || {
-            Some(next.fetch_add(1, Ordering::Relaxed))
-                .filter(|index| *index < items.len() && !self.engine.is_interrupted())
-        };
-        let on_slot = |slot: &mut Slot<'_>| {
-            std::iter::from_fn(take)
-                .map(|index| (index, work(slot, &items[index])))
-                .collect::<Vec<_>>()
-        };
-        let by_slot = self.step(step, items.len(), || self.engine.on_every_slot(on_slot))?;
-        let mut results: Vec<(usize, T)> = by_slot.into_iter().flatten().collect();
-        results.sort_by_key(|(index, _)| *index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+        let on_desk = |desk: &mut Desk<'_>, item: &I| Ok(work(&mut desk.of_submission, item));
+        let results = self.step(step, items.len(), || {
+            author::for_each(self.engine, items, on_desk)
+        })?;
+        // Nothing else can fail here.
+        results.map_err(|_| engine::Error::Interrupted.into())
     }
 }

@@ -15,7 +15,7 @@ use crate::model::{Attempt, Case, CaseResult, Expectation, LimitLayer, Problem, 
 use crate::project::Needs;
 
 /// The time limit while solutions are measured.
-const GENEROUS: Duration = Duration::from_secs(60);
+const GENEROUS: Duration = Duration::from_secs(30);
 /// Other judges run it with PyPy, which is several times faster.
 const SLOWER_HERE: &str = "python";
 const PYTHON_2_NAMES: [&str; 2] = [
@@ -82,10 +82,12 @@ impl Trial<'_> {
     pub fn judge_solutions(&self, draft: &mut Draft) -> Result<Option<String>, Error> {
         let mut problem = self.stage.problem(draft, Needs::Cases)?;
         let mut generous = LimitLayer::default();
-        generous.general.time = Some(match draft.time {
+        let time = match draft.time {
             Time::Given(limit) => Duration::from_secs_f64(limit * 10.0),
             _ => GENEROUS,
-        });
+        };
+        (generous.general.time, generous.general.wall) =
+            (Some(time), Some(time + Duration::from_secs(1)));
         problem.limits.insert(0, generous);
         let timed: Vec<&Solution> = draft
             .solutions

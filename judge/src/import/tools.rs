@@ -2,24 +2,22 @@
 //! validators that work here.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::draft::{Draft, Input, KeptValidator, is_within};
-use super::package::unreadable;
+use super::draft::{Draft, Input, KeptValidator, Validator, is_within};
 use super::stage::{unwritable, write};
 use super::{Error, Trial, refusal};
+use crate::author::{self, Rules};
 use crate::build::{self, Built, Recipe};
-use crate::compare::normalised;
 use crate::config::wording::shown;
 use crate::engine::{self, Slot};
 use crate::model::text::clipped;
 use crate::model::units::{GIB, MIB};
-use crate::model::{Case, Check, Excerpt, Limits, Problem, Program};
+use crate::model::{self, Case, Limits, Problem, Program};
 use crate::project::Needs;
-use crate::sandbox::{Exit, Finished};
+use crate::sandbox::Finished;
 
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(30),
@@ -28,6 +26,8 @@ const LIMITS: Limits = Limits {
     output: 512 * MIB,
     processes: 64,
 };
+
+const LONGEST_REASON: usize = 200;
 
 type Build = Result<Arc<Built>, build::Error>;
 
@@ -92,11 +92,14 @@ impl Trial<'_> {
                 let Ok(built) = self.build(slot, &self.tool(program)?, Recipe::Tool) else {
                     return Ok(false);
                 };
-                let (finished, input) = run(slot, &built, arguments, &[])?;
-                if ended_with(&finished, 0) {
+                let arguments: Vec<OsString> = arguments.iter().map(Into::into).collect();
+                let (Finished { outcome, .. }, input) =
+                    slot.execute(&built, &arguments, LIMITS, &[])?;
+                let is_made = outcome.exit.success() && outcome.exceeded.is_none();
+                if is_made {
                     write(&self.stage.case_file(name, "in")?, &input[..])?;
                 }
-                Ok::<_, Error>(ended_with(&finished, 0))
+                Ok::<_, Error>(is_made)
             },
         )?;
         let names: Vec<String> = commands.iter().map(|(name, ..)| (*name).clone()).collect();
@@ -109,7 +112,7 @@ impl Trial<'_> {
         )?;
 
         let problem = self.stage.problem(draft, Needs::Spec)?;
-        let needs_answers = !matches!(&problem.check, Check::Program(checker) if checker.interactive && checker.then.is_none());
+        let needs_answers = !problem.is_only_dialogue();
         let open: Vec<&Case> = problem
             .cases
             .iter()
@@ -164,13 +167,13 @@ impl Trial<'_> {
             .map_err(engine::Error::from)?;
         let performance = slot.perform(&contestant.limited(LIMITS), case)?;
         let file = self.stage.case_file(&case.name, "out")?;
-        if ended_with(&performance.finished, 0) {
+        if performance.has_answer() {
             write(
                 &file,
                 performance.output.reader().map_err(unwritable(&file))?,
             )?;
         }
-        Ok(ended_with(&performance.finished, 0))
+        Ok(performance.has_answer())
     }
 
     /// Notes which of the cases called `names` were `made`, and removes the others.
@@ -200,31 +203,15 @@ impl Trial<'_> {
 
     /// A validator that rejects the package's own inputs would stop every `judge test`.
     pub fn keep_validators(&self, draft: &mut Draft) -> Result<(), Error> {
-        let cases = self.stage.problem(draft, Needs::Cases)?.cases;
-        let outcomes = self.each(
-            "validating the inputs",
-            &draft.validators,
-            |slot, validator| {
-                let built = match self.build(slot, &self.tool(&validator.program)?, Recipe::Tool) {
-                    Ok(built) => built,
-                    Err(error) => {
-                        return Ok(Err(format!(
-                            "cannot be built ({})",
-                            gist(&error.to_string())
-                        )));
-                    }
-                };
-                let status = if validator.is_kattis { 42 } else { 0 };
-                let mut complaint = String::new();
-                for flags in &validator.flag_choices {
-                    match first_rejected(slot, &built, flags, status, &cases)? {
-                        None => return Ok(Ok(flags.clone())),
-                        Some(why) => complaint = why,
-                    }
-                }
-                Ok::<_, Error>(Err(complaint))
-            },
-        )?;
+        let problem = self.stage.problem(draft, Needs::Cases)?;
+        let trials = draft
+            .validators
+            .iter()
+            .map(|validator| self.admitting_flags(&problem, validator));
+        let outcomes: Vec<_> =
+            self.step("validating the inputs", draft.validators.len(), || {
+                trials.collect()
+            })?;
         for (validator, outcome) in draft.validators.iter().zip(outcomes) {
             let name = shown(&validator.program);
             match outcome? {
@@ -247,49 +234,39 @@ impl Trial<'_> {
                 }
                 Err(why) => draft
                     .notes
-                    .push(format!("the spec does not use {name}, which {why}")),
+                    .push(format!("the spec does not use {name}, because {why}")),
             }
         }
         Ok(())
     }
-}
 
-fn first_rejected(
-    slot: &mut Slot<'_>,
-    built: &Built,
-    flags: &[String],
-    status: i32,
-    cases: &[Case],
-) -> Result<Option<String>, Error> {
-    for case in cases {
-        let mut input = Vec::new();
-        let read =
-            File::open(&case.input).and_then(|file| normalised(file).read_to_end(&mut input));
-        read.map_err(unreadable(&case.input))?;
-        let (finished, _) = run(slot, built, flags, &input)?;
-        if !ended_with(&finished, status) {
-            let words = Excerpt::tail(finished.stderr.tail.trim_ascii_end(), 0, 1)
-                .lines
-                .pop();
-            let words = words.unwrap_or(finished.outcome.exit.to_string());
-            return Ok(Some(format!("rejects {} ({words})", shown(&case.name))));
+    /// The first flags under which every input is valid, or else the last complaint.
+    fn admitting_flags(
+        &self,
+        problem: &Problem,
+        validator: &Validator,
+    ) -> Result<Result<Vec<String>, String>, Error> {
+        let (mut problem, mut complaint) = (problem.clone(), String::new());
+        let folder = self.stage.path("testcases", "")?;
+        for flags in &validator.flag_choices {
+            problem.input.validators = vec![model::Validator {
+                program: self.tool(&validator.program)?,
+                flags: flags.clone(),
+                valid_status: if validator.is_kattis { 42 } else { 0 },
+            }];
+            complaint = match Rules::new(self.engine, &problem)
+                .and_then(|rules| rules.validate_cases(&folder))
+            {
+                Ok(()) => return Ok(Ok(flags.clone())),
+                Err(author::Error::Refused(found)) => found.0[0].message.clone(),
+                Err(other) => other.to_string(),
+            };
         }
+        Ok(Err(clipped(
+            &complaint.split_whitespace().collect::<Vec<_>>().join(" "),
+            LONGEST_REASON,
+        )))
     }
-    Ok(None)
-}
-
-fn run(
-    slot: &mut Slot<'_>,
-    built: &Built,
-    arguments: &[String],
-    stdin: &[u8],
-) -> Result<(Finished, Vec<u8>), Error> {
-    let arguments: Vec<OsString> = arguments.iter().map(Into::into).collect();
-    Ok(slot.execute(built, &arguments, LIMITS, stdin)?)
-}
-
-fn ended_with(finished: &Finished, status: i32) -> bool {
-    finished.outcome.exceeded.is_none() && finished.outcome.exit == Exit::Status(status)
 }
 
 /// The line of a compiler's words that says the most.
@@ -299,6 +276,6 @@ pub fn gist(words: &str) -> String {
         .find(|line| line.to_lowercase().contains("error"));
     clipped(
         line.or(words.lines().next()).unwrap_or_default().trim(),
-        200,
+        LONGEST_REASON,
     )
 }

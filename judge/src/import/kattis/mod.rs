@@ -66,7 +66,13 @@ pub fn read(package: &Package, languages: &[Language]) -> Result<Draft, Error> {
     describe(package, &metadata, &mut draft)?;
     limits(package, &metadata, &mut draft)?;
     let data = Data::read(package, &metadata, &mut draft)?;
-    if !package.is_folder("data")? {
+    // Early DOMjudge packages keep their cases at the top.
+    if !package.is_folder("data")?
+        && package
+            .children("")?
+            .iter()
+            .any(|file| has_extension(file, &["in"]))
+    {
         draft.cases = plain::cases(package)?;
     }
     check(package, &metadata, &data, &mut draft)?;

@@ -160,7 +160,7 @@ fn input_validators_are_kept_where_they_accept_the_inputs() {
         ],
     );
     imported(&project)
-        .says("picky.sh, which rejects secret/1 (too big)")
+        .says("picky.sh, because secret/1.in is invalid: too big")
         .says("rules.ctd");
     let expected = toml::toml! { validator = [{ program = "validators/good.sh", protocol = "kattis", flags = ["42"] }] };
     assert_eq!(spec(&project)["input"], expected.into());
@@ -348,6 +348,11 @@ fn a_package_that_cannot_be_judged_here_is_refused() {
         "pkg",
     )
     .says("cannot be built");
+    refused(
+        &package(&[("problem.yaml", ""), ("generators/generators.yaml", "")]),
+        "pkg",
+    )
+    .says("left out: generators");
     refused(&package(&[("problem.yaml", ""), PAIR[0]]), "pkg")
         .says("secret/1.ans")
         .says("no complete case");
