@@ -152,8 +152,8 @@ fn check() -> Value {
             ),
             (
                 "score",
-                "What the program's partial scores mean.",
-                one_of(&["auto", "points", "share", "percent", "ignored"]),
+                "What the program's partial scores count, or the score that is full marks.",
+                json!({"anyOf": [one_of(&["auto", "points", "share", "percent", "ignored"]), amount()]}),
             ),
             (
                 "time",
