@@ -4,6 +4,7 @@
 mod archive;
 mod author;
 mod build;
+mod class;
 mod cli;
 #[cfg(test)]
 mod committed;
@@ -16,6 +17,7 @@ mod model;
 mod project;
 mod report;
 mod sandbox;
+mod store;
 
 fn main() -> std::process::ExitCode {
     if std::env::args_os()

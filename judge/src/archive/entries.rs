@@ -107,7 +107,7 @@ fn untar(
     let mut archive = tar::Archive::new(stream.take(longest));
     let (mut long_name, mut long_target) = (None, None);
     for entry in archive.entries()?.raw(true) {
-        let mut entry = entry.map_err(damaged)?;
+        let entry = entry.map_err(damaged)?;
         let (kind, size) = (entry.header().entry_type(), entry.size());
         if kind.is_gnu_longname() || kind.is_gnu_longlink() || kind.is_pax_local_extensions() {
             let mut text = Vec::new();

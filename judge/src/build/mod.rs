@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub use built::Built;
 pub use cache::clear as clear_cache;
 pub use compile::MEMORY as COMPILER_MEMORY;
-pub use sources::{HEADERS, Recipe, Sources};
+pub use sources::{BY_PRODUCTS, HEADERS, Recipe, Sources, has_extension};
 
 use crate::model::{Language, Program};
 use crate::sandbox::{self, Runner, Sandbox};

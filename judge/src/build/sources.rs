@@ -20,7 +20,7 @@ const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 256 * MIB;
 pub const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tcc"];
 /// What tools leave in a project folder.
-const BY_PRODUCTS: [&str; 4] = ["target", "venv", "CMakeFiles", "cmake-build-debug"];
+pub const BY_PRODUCTS: [&str; 4] = ["target", "venv", "CMakeFiles", "cmake-build-debug"];
 /// The name of an executable in its build folder.
 pub const BINARY_NAME: &str = "program.bin";
 
@@ -205,7 +205,7 @@ impl Sources {
 }
 
 impl Language {
-    pub(super) fn owns(&self, file: &Path) -> bool {
+    pub fn owns(&self, file: &Path) -> bool {
         has_extension(file, &self.extensions)
     }
 }
@@ -233,7 +233,7 @@ fn scripted(files: &Files) -> Option<Language> {
     })
 }
 
-fn has_extension(file: &Path, extensions: &[impl AsRef<OsStr>]) -> bool {
+pub fn has_extension(file: &Path, extensions: &[impl AsRef<OsStr>]) -> bool {
     file.extension().is_some_and(|own| {
         extensions
             .iter()

@@ -8,6 +8,8 @@ mod doctor;
 mod generate;
 mod github;
 mod global;
+mod grade;
+mod handout;
 mod import;
 mod init;
 mod judging;
@@ -15,6 +17,7 @@ mod list;
 mod new;
 mod output;
 mod progress;
+mod publishing;
 mod reports;
 mod run;
 mod status;
@@ -42,6 +45,8 @@ struct Arguments {
 enum Command {
     Test(test::Arguments),
     Run(run::Arguments),
+    Grade(grade::Arguments),
+    Handout(handout::Arguments),
     Import(import::Arguments),
     Add(add::Arguments),
     Gen(generate::Arguments),
@@ -72,6 +77,8 @@ pub fn main() -> ExitCode {
     let result = match command {
         Command::Test(arguments) => test::run(&global, &arguments),
         Command::Run(arguments) => run::run(&global, &arguments),
+        Command::Grade(arguments) => grade::run(&global, &arguments),
+        Command::Handout(arguments) => handout::run(&global, &arguments),
         Command::Import(arguments) => import::run(&global, &arguments),
         Command::Add(arguments) => add::run(&global, &arguments),
         Command::Gen(arguments) => generate::run(&global, &arguments),

@@ -24,6 +24,12 @@ pub struct ReportOptions {
     /// Write the results as JUnit XML; `-` is stdout
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write the results as one self-contained page; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write Gradescope's results.json, with verdicts alone for hidden cases; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
 }
 
 pub struct Reports(Vec<(Target, Render)>);
@@ -37,9 +43,11 @@ enum Target {
 
 impl ReportOptions {
     pub fn open(&self) -> Result<Reports, Diagnostics> {
-        let all: [(&Option<PathBuf>, Render); 2] = [
+        let all: [(&Option<PathBuf>, Render); 4] = [
             (&self.json, report::json::write),
             (&self.junit, report::junit::write),
+            (&self.html, report::html::write),
+            (&self.gradescope, report::gradescope::write),
         ];
         let mut wanted: Vec<(&Path, Render)> = Vec::new();
         for (path, render) in all

@@ -1,5 +1,6 @@
 //! Plain data that every other layer shares. Nothing here touches a file or a process.
 
+mod class;
 mod comparison;
 mod diagnostic;
 mod language;
@@ -12,6 +13,9 @@ pub mod text;
 pub mod units;
 mod verdict;
 
+pub use class::{
+    Changes, Class, Effort, Layout, Listing, Member, Members, Move, SetProblem, Terms, Work,
+};
 pub use comparison::{Comparison, Mismatch, Mode, Tolerance, Window};
 pub use diagnostic::{Diagnostic, Diagnostics, Location};
 pub use language::{BINARY, Language};

@@ -32,3 +32,9 @@ pub fn rounded(value: f64, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals);
     (value * scale).round() / scale
 }
+
+/// A score for a gradebook. Rounding never turns a lost point into full marks.
+pub fn mark(score: f64, max_score: f64) -> f64 {
+    let is_mistakable = rounded(score, 2) == rounded(max_score, 2);
+    rounded(score, if is_mistakable { 4 } else { 2 })
+}

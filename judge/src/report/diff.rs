@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, DiffTag, DiffableStr, capture_diff_slices_deadline};
 
-use crate::model::{Mismatch, Window};
+use crate::model::{Excerpt, Mismatch, Window};
 
 const DEADLINE: Duration = Duration::from_millis(100);
 /// The lines that a window holds before the difference, and the most that are shown after it.
@@ -68,6 +68,44 @@ pub fn rows(mismatch: &Mismatch) -> Vec<Row> {
         let after = (old.end..answer.lines.len()).zip(new.end..output.lines.len());
         let same = after.take_while(|(old, new)| answer.lines[*old] == output.lines[*new]);
         rows.extend(same.take(CONTEXT).map(|(old, new)| context(old, new)));
+    }
+    rows
+}
+
+/// Every line of two whole texts. Spaces and empty lines at the ends are left out of account.
+pub fn whole(answer: &Excerpt, output: &Excerpt) -> Vec<Row> {
+    let [answer, output] = [answer, output].map(|text| {
+        let mut lines: Vec<String> = text
+            .lines
+            .iter()
+            .map(|line| line.trim_end().to_owned())
+            .collect();
+        while lines.pop_if(|line| line.is_empty()).is_some() {}
+        Window {
+            first_line: 1,
+            lines,
+            continues: false,
+        }
+    });
+    let mut rows = Vec::new();
+    for op in diff(&answer.lines, &output.lines) {
+        let (tag, old, new) = op.as_tag_tuple();
+        if tag == DiffTag::Equal {
+            rows.extend(old.zip(new).map(|(old, new)| Row {
+                answer_line: Some(old as u64 + 1),
+                ..row(Kind::Context, &output, new, None)
+            }));
+            continue;
+        }
+        let (expected, found) = (&answer.lines[old.clone()], &output.lines[new.clone()]);
+        rows.extend(
+            old.enumerate()
+                .map(|(at, line)| row(Kind::Expected, &answer, line, found.get(at))),
+        );
+        rows.extend(
+            new.enumerate()
+                .map(|(at, line)| row(Kind::Output, &output, line, expected.get(at))),
+        );
     }
     rows
 }

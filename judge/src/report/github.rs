@@ -190,7 +190,7 @@ pub fn summary(results: &Results, origins: &[Origin<'_>], changes: Option<&Chang
         }
         summary += &part;
     }
-    format!("{summary}\n{}\n\n", phrases::isolation(results))
+    format!("{summary}\n{}\n\n", phrases::isolation(&results.isolation))
 }
 
 fn named(attempt: &Attempt) -> String {

@@ -1,10 +1,12 @@
 //! The public JSON form of results. Its types are its own, so that a change to the model cannot
 //! change the format. Their comments become the descriptions in schemas/results.schema.json.
 
+use std::cell::RefCell;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use schemars::JsonSchema;
+use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::Number;
 
@@ -14,10 +16,30 @@ use crate::model::{self, units};
 pub(super) const VERSION: u32 = 1;
 
 pub fn write(results: &model::Results, out: &mut dyn Write) -> io::Result<()> {
+    write_all(&results.isolation, Attempts::Plain(&results.attempts), out)
+}
+
+pub fn write_class(
+    class: &model::Class,
+    members: model::Members<'_>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write_all(
+        &class.isolation,
+        Attempts::OfClass(RefCell::new(members)),
+        out,
+    )
+}
+
+fn write_all(
+    isolation: &[model::Layer],
+    attempts: Attempts<'_>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let report = Results {
         schema: VERSION,
-        isolation: results.isolation.iter().map(|layer| layer.name()).collect(),
-        attempts: &results.attempts,
+        isolation: isolation.iter().map(|layer| layer.name()).collect(),
+        attempts,
     };
     let mut out = BufWriter::new(out);
     serde_json::to_writer_pretty(&mut out, &report)?;
@@ -33,13 +55,35 @@ struct Results<'a> {
     schema: u32,
     /// The sandbox's layers that held for every attempt: namespaces, landlock, seccomp.
     isolation: Vec<&'static str>,
-    #[serde(serialize_with = "one_at_a_time")]
     #[schemars(with = "Vec<Attempt>")]
-    attempts: &'a [model::Attempt],
+    attempts: Attempts<'a>,
 }
 
-fn one_at_a_time<S: Serializer>(attempts: &[model::Attempt], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(attempts.iter().map(Attempt::from))
+/// They are converted and written one at a time.
+enum Attempts<'a> {
+    Plain(&'a [model::Attempt]),
+    OfClass(RefCell<model::Members<'a>>),
+}
+
+impl Serialize for Attempts<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let members = match self {
+            Self::Plain(attempts) => return out.collect_seq(attempts.iter().map(Attempt::from)),
+            Self::OfClass(members) => members,
+        };
+        let mut list = out.serialize_seq(None)?;
+        for member in &mut **members.borrow_mut() {
+            let member = member.map_err(S::Error::custom)?;
+            for work in &member.work {
+                let grade = Some(Grade::of(&member, work));
+                list.serialize_element(&Attempt {
+                    grade,
+                    ..Attempt::from(&work.attempt)
+                })?;
+            }
+        }
+        list.end()
+    }
 }
 
 /// One submission judged on one problem.
@@ -66,6 +110,49 @@ struct Attempt<'a> {
     groups: Vec<Group<'a>>,
     /// In case order. Empty when the program was not built.
     cases: Vec<Case<'a>>,
+    /// Null outside a class.
+    grade: Option<Grade<'a>>,
+}
+
+/// What goes into the gradebook, and why.
+#[derive(Serialize, JsonSchema)]
+struct Grade<'a> {
+    /// After the late penalty and the teacher's adjustments. Null for JE without a manual score.
+    final_score: Option<Number>,
+    /// The time as the download spells it, if it gives one.
+    handed_in: Option<&'a str>,
+    late: bool,
+    /// Started days. Null when on time, or when the download says only that the work is late.
+    days_late: Option<u32>,
+    /// The share of the score that lateness costs, from 0 to 100.
+    penalty_percent: Number,
+    manual_score: Option<Number>,
+    bonus: Number,
+    /// The teacher's, on this problem and on the student's work as a whole.
+    comments: Vec<&'a str>,
+    /// No file could be chosen as the program, so none was judged.
+    ambiguous: bool,
+    /// Every repair to the student's upload, and everything that was left out of it.
+    notes: &'a [String],
+}
+
+impl<'a> Grade<'a> {
+    fn of(member: &'a model::Member, work: &'a model::Work) -> Self {
+        let terms = &work.terms;
+        let comments = [&*terms.comment, &*member.comment].into_iter();
+        Self {
+            final_score: work.final_score().map(number),
+            handed_in: terms.handed_in.as_deref(),
+            late: terms.is_late,
+            days_late: terms.days_late,
+            penalty_percent: number(terms.penalty),
+            manual_score: terms.manual_score.map(number),
+            bonus: number(terms.bonus),
+            comments: comments.filter(|comment| !comment.is_empty()).collect(),
+            ambiguous: terms.is_ambiguous,
+            notes: &member.notes,
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -115,6 +202,7 @@ impl<'a> From<&'a model::Attempt> for Attempt<'a> {
             as_expected: !needs_attention(attempt),
             groups: attempt.groups.iter().map(Group::from).collect(),
             cases: attempt.cases.iter().map(Case::from).collect(),
+            grade: None,
         }
     }
 }
@@ -146,7 +234,7 @@ impl<'a> From<&'a model::CaseResult> for Case<'a> {
 }
 
 /// Rounded, and without a fraction when it is whole.
-fn number(value: f64) -> Number {
+pub(super) fn number(value: f64) -> Number {
     let value = units::rounded(value, SCORE_PLACES);
     let whole = value as i64;
     Number::from_f64(value)

@@ -1,11 +1,16 @@
 //! Reports: functions from recorded results to text. Nothing here prints or opens a file.
 
 pub mod baseline;
+pub mod csv;
 pub mod diff;
 #[cfg(test)]
 mod examples;
+pub mod feedback;
 pub mod github;
+pub mod gradescope;
+pub mod html;
 pub mod json;
 pub mod junit;
 mod phrases;
+mod redact;
 pub mod terminal;

@@ -1,8 +1,8 @@
 //! Judgements and phrases that the reports share, so that no two of them disagree.
 
 use crate::model::text::visible;
-use crate::model::units::rounded;
-use crate::model::{Attempt, CaseResult, GroupResult, Results, Verdict};
+use crate::model::units::{count, rounded};
+use crate::model::{Attempt, CaseResult, GroupResult, Layer, Terms, Verdict};
 
 /// The decimal places of a score that is reported in full.
 pub const SCORE_PLACES: i32 = 4;
@@ -55,8 +55,8 @@ pub fn score(score: Option<f64>, max_score: f64) -> String {
 }
 
 /// Such as "sandbox: landlock, seccomp".
-pub fn isolation(results: &Results) -> String {
-    let layers: Vec<&str> = results.isolation.iter().map(|layer| layer.name()).collect();
+pub fn isolation(layers: &[Layer]) -> String {
+    let layers: Vec<&str> = layers.iter().map(|layer| layer.name()).collect();
     match layers.is_empty() {
         true => "sandbox off".to_owned(),
         false => format!("sandbox: {}", layers.join(", ")),
@@ -89,6 +89,44 @@ pub fn attempt_message(attempt: &Attempt) -> String {
         (Verdict::NoProgram, None) => "no readable program".to_owned(),
         (_, None) => "not judged to its end".to_owned(),
     }
+}
+
+/// The verdict in words.
+pub fn meaning(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "accepted",
+        Verdict::WrongAnswer => "wrong answer",
+        Verdict::TimeLimit => "time limit exceeded",
+        Verdict::MemoryLimit => "memory limit exceeded",
+        Verdict::OutputLimit => "output limit exceeded",
+        Verdict::RuntimeError => "runtime error",
+        Verdict::CompileError => "could not be built",
+        Verdict::JudgeError => "judge error",
+        Verdict::Skipped => "not run",
+        Verdict::NoProgram => "no program",
+    }
+}
+
+/// Such as "late" or "2 days late".
+pub fn lateness(terms: &Terms) -> Option<String> {
+    let days = terms
+        .days_late
+        .map(|days| count(days as usize, "day") + " ");
+    terms.is_late.then(|| days.unwrap_or_default() + "late")
+}
+
+/// Why the final score is not simply the judged one, and whether the work was late.
+pub fn adjustments(terms: &Terms) -> Vec<String> {
+    let cost = match terms.manual_score.is_none() && terms.penalty > 0.0 {
+        true => format!(", which costs {}%", rounded(terms.penalty, 2)),
+        false => String::new(),
+    };
+    let late = lateness(terms).map(|late| late + &cost);
+    let manual = terms
+        .manual_score
+        .map(|score| format!("score set to {score} by hand"));
+    let bonus = (terms.bonus != 0.0).then(|| format!("adjusted by {:+}", terms.bonus));
+    [late, manual, bonus].into_iter().flatten().collect()
 }
 
 #[cfg(test)]

@@ -176,18 +176,23 @@ fn dialogue(dialogue: &Excerpt) -> Vec<String> {
     [heading].into_iter().chain(lines).collect()
 }
 
-fn difference(mismatch: &Mismatch) -> Vec<String> {
-    let rows = diff::rows(mismatch);
-    let mut lines = Vec::new();
-    if rows.iter().any(|row| row.kind != Kind::Context) {
-        let (expected, output) = (paint(GOOD, "- expected"), paint(BAD, "+ output"));
-        lines.push(format!("{} ({expected}, {output}):", paint(STRONG, "diff")));
-        let last = rows
-            .iter()
-            .filter_map(|row| row.answer_line.max(row.output_line));
-        let digits = last.max().unwrap_or(0).to_string().len();
-        lines.extend(rows.iter().flat_map(|row| draw(row, digits)).map(indented));
+/// With a heading. Empty when no row differs.
+pub fn diff_lines(rows: &[Row]) -> Vec<String> {
+    if rows.iter().all(|row| row.kind == Kind::Context) {
+        return Vec::new();
     }
+    let (expected, output) = (paint(GOOD, "- expected"), paint(BAD, "+ output"));
+    let heading = format!("{} ({expected}, {output}):", paint(STRONG, "diff"));
+    let last = rows
+        .iter()
+        .filter_map(|row| row.answer_line.max(row.output_line));
+    let digits = last.max().unwrap_or(0).to_string().len();
+    let drawn = rows.iter().flat_map(|row| draw(row, digits)).map(indented);
+    [heading].into_iter().chain(drawn).collect()
+}
+
+fn difference(mismatch: &Mismatch) -> Vec<String> {
+    let mut lines = diff_lines(&diff::rows(mismatch));
     lines.extend(mismatch.accepted_by.iter().map(|setting| {
         let hint = format!(
             "`{}` under [check] would accept this output",

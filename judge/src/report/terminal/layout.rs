@@ -48,13 +48,23 @@ pub fn right(text: &str, cells: usize) -> String {
 pub type Align = fn(&str, usize) -> String;
 
 pub fn table<const N: usize>(aligns: [Align; N], rows: &[[String; N]]) -> Vec<String> {
-    let widest = |column: usize| rows.iter().map(|row| width(&row[column])).max();
-    let widths: [usize; N] = std::array::from_fn(|column| widest(column).unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells: [String; N] = std::array::from_fn(|at| aligns[at](&row[at], widths[at]));
-        cells.join(GAP).trim_end().to_owned()
+    table_of(&aligns, rows)
+}
+
+pub fn table_of(aligns: &[Align], rows: &[impl AsRef<[String]>]) -> Vec<String> {
+    let rows = rows.iter().map(AsRef::as_ref);
+    let widest = |column: usize| {
+        rows.clone()
+            .map(|row| width(&row[column]))
+            .max()
+            .unwrap_or(0)
     };
-    rows.iter().map(line).collect()
+    let widths: Vec<usize> = (0..aligns.len()).map(widest).collect();
+    let line = |row: &[String]| {
+        let cells = (0..aligns.len()).map(|at| aligns[at](&row[at], widths[at]));
+        cells.collect::<Vec<_>>().join(GAP).trim_end().to_owned()
+    };
+    rows.clone().map(line).collect()
 }
 
 pub fn indented(line: impl Display) -> String {

@@ -5,6 +5,7 @@
 
 mod authoring;
 mod changes;
+pub mod class;
 mod diagnostics;
 mod explanation;
 mod layout;
@@ -15,8 +16,8 @@ mod tables;
 pub use authoring::{CounterExample, Shrinking, added, answers, catches, counter_example, search};
 pub use changes::changes;
 pub use diagnostics::diagnostics;
-pub(super) use explanation::case_details;
 pub use explanation::explanation;
+pub(super) use explanation::{case_details, diff_lines};
 pub use line::{Columns, attempt_line};
 pub use summary::summary;
 pub use tables::{groups, problems};

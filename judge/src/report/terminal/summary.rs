@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::layout::{BAD, GOOD, QUIET, STRONG, WARNING, block, indented, left, paint, table};
 use crate::model::text::visible;
 use crate::model::units::{count, time};
-use crate::model::{Attempt, Results, Verdict};
+use crate::model::{Attempt, Layer, Results, Verdict};
 use crate::report::phrases::{self, attempt_message, first_surprise, outcome};
 
 /// The most attempts that are named under one heading.
@@ -64,7 +64,7 @@ pub fn summary(results: &Results, elapsed: Duration, interrupted: bool) -> Strin
     let cases = attempts.iter().flat_map(|attempt| &attempt.cases);
     let runs = count(cases.filter(|case| case.usage.is_some()).count(), "case");
     let effort = paint(QUIET, format!("ran {runs} in {},", time(elapsed)));
-    lines.push(format!("{effort} {}", isolation(results)));
+    lines.push(format!("{effort} {}", isolation(&results.isolation)));
     if interrupted {
         let note =
             "Interrupted, so these results are incomplete. Run the command again for all of them.";
@@ -95,18 +95,17 @@ fn listed(attempts: &[&Attempt]) -> Vec<String> {
     lines
 }
 
-fn isolation(results: &Results) -> String {
-    let is_off = results.isolation.is_empty();
+pub fn isolation(layers: &[Layer]) -> String {
+    let is_off = layers.is_empty();
     paint(
         if is_off { WARNING } else { QUIET },
-        phrases::isolation(results),
+        phrases::isolation(layers),
     )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Layer;
     use crate::model::Verdict::*;
     use crate::report::examples::{attempt, expecting, plain, without_cases};
 

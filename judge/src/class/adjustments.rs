@@ -1,0 +1,292 @@
+//! The teacher's own scores and comments: a small table that every grading reads and none writes.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use encoding_rs::Encoding;
+
+use super::catalogue::Catalogue;
+use super::names::{folded, listed};
+use super::roster::Roster;
+use super::table::{Table, number};
+use crate::config::wording::{abridged, closest, did_you_mean, quoted, shown, suggestion};
+use crate::model::{Diagnostic, Diagnostics, Student};
+
+const COLUMNS: [&str; 7] = [
+    "student",
+    "problem",
+    "score",
+    "bonus",
+    "days_late",
+    "file",
+    "comment",
+];
+
+#[derive(Default)]
+pub struct Adjustments {
+    /// By the indices of a student and a problem. Without a problem, it is for all of them.
+    given: HashMap<(usize, Option<usize>), Adjustment>,
+    /// The rows that fit nobody.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Adjustment {
+    pub score: Option<f64>,
+    pub bonus: Option<f64>,
+    pub days_late: Option<u32>,
+    /// The end of the path of the file in which the program starts.
+    pub file: Option<String>,
+    pub comment: String,
+}
+
+/// What is wrong with a row, and the mend.
+type Mistake = (String, String);
+
+impl Adjustments {
+    /// A file with no rows yet.
+    pub fn blank() -> String {
+        format!("\u{feff}{}\r\n", COLUMNS.join(","))
+    }
+
+    pub fn read(
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+        students: &[Student],
+        catalogue: &Catalogue<'_>,
+    ) -> Result<Self, Diagnostics> {
+        let is_header = |table: &Table| {
+            table.column(&["student"]).is_some() && table.filled(table.header).count() > 1
+        };
+        let table = Table::read(path, encoding, is_header)?.ok_or_else(|| {
+            Diagnostic::new(format!(
+                "{} has no header with a `student` column",
+                shown(path)
+            ))
+            .help(format!("start it with the line {}", COLUMNS.join(",")))
+        })?;
+        let mut mistakes = Vec::new();
+        let columns = COLUMNS.map(|name| table.column(&[&folded(name)]));
+        for column in table
+            .filled(table.header)
+            .filter(|column| !columns.contains(&Some(*column)))
+        {
+            let heading = table.heading(column);
+            let message = format!(
+                "{}: the column {} is unknown, or stands twice",
+                table.place(table.header),
+                quoted(&heading)
+            );
+            mistakes.push(Diagnostic::new(message).help(suggestion(&heading, COLUMNS)));
+        }
+        let (mut adjustments, roster) = (Self::default(), Roster::of(students.iter()));
+        let reading = Reading {
+            table: &table,
+            columns,
+            students,
+            roster,
+            catalogue,
+        };
+        for row in table.body() {
+            if let Err((message, help)) = adjustments.take(&reading, row) {
+                mistakes
+                    .push(Diagnostic::new(format!("{}: {message}", table.place(row))).help(help));
+            }
+        }
+        match mistakes.is_empty() {
+            true => Ok(adjustments),
+            false => Err(Diagnostics(abridged(mistakes, path))),
+        }
+    }
+
+    pub(super) fn on(&self, student: usize, problem: usize) -> Adjustment {
+        let own = self
+            .given
+            .get(&(student, Some(problem)))
+            .cloned()
+            .unwrap_or_default();
+        let for_all = self
+            .given
+            .get(&(student, None))
+            .and_then(|all| all.days_late);
+        Adjustment {
+            days_late: own.days_late.or(for_all),
+            ..own
+        }
+    }
+
+    /// On no one problem.
+    pub(super) fn comment(&self, student: usize) -> String {
+        self.given
+            .get(&(student, None))
+            .map(|all| all.comment.clone())
+            .unwrap_or_default()
+    }
+
+    fn take(&mut self, reading: &Reading<'_>, row: usize) -> Result<(), Mistake> {
+        let Reading {
+            table,
+            students,
+            catalogue,
+            ..
+        } = reading;
+        let cells = reading.columns.map(|column| {
+            column
+                .map(|column| table.text(row, column))
+                .unwrap_or_default()
+        });
+        if table
+            .filled(row)
+            .any(|column| table.heading(column).is_empty())
+        {
+            return Err((
+                "it has more cells than the header".to_owned(),
+                "put quotes around a cell that holds the separator".to_owned(),
+            ));
+        }
+        if cells.iter().any(|cell| cell.contains('\u{fffd}')) {
+            return Err((
+                "it is not UTF-8".to_owned(),
+                "save the file as CSV UTF-8, or give its code page with --encoding".to_owned(),
+            ));
+        }
+        let [who, problem, score, bonus, days_late, file, comment] = cells;
+        let adjustment = Adjustment {
+            score: amount(
+                &score,
+                "score",
+                "a number of 0 or more, such as 87.5",
+                |score| score >= 0.0,
+            )?,
+            bonus: amount(&bonus, "bonus", "a number, such as 5 or -2.5", |_| true)?,
+            days_late: amount(
+                &days_late,
+                "days_late",
+                "a whole number, such as 0 or 2",
+                |days| days >= 0.0 && days.fract() == 0.0,
+            )?
+            .map(|days| days as u32),
+            file: Some(file).filter(|file| !file.is_empty()),
+            comment: comment.replace("\r\n", "\n"),
+        };
+        let problem = reading.problem(&problem, &adjustment)?;
+        if problem.is_some_and(|problem| problem >= catalogue.problems.len()) {
+            return Ok(());
+        }
+        let points = problem.map(|problem| catalogue.problems[problem].points());
+        if let Some((score, points)) = adjustment
+            .score
+            .zip(points)
+            .filter(|(score, points)| score > points)
+        {
+            return Err((
+                format!("the score {score} is above the problem's {points} points"),
+                "give extra credit under `bonus`".to_owned(),
+            ));
+        }
+        let Some(student) = reading.student(&who)? else {
+            let advice = closest(&who, students.iter().map(|student| &*student.name))
+                .map(|name| format!(" ({})", did_you_mean(name)));
+            self.notes.push(format!(
+                "{} was not used: {} is not in the download{}",
+                table.place(row),
+                quoted(&who),
+                advice.unwrap_or_default()
+            ));
+            return Ok(());
+        };
+        match self.given.insert((student, problem), adjustment) {
+            Some(_) => Err((
+                format!(
+                    "there is an earlier row for {} and this problem",
+                    quoted(&who)
+                ),
+                "join the two".to_owned(),
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+struct Reading<'a> {
+    table: &'a Table,
+    columns: [Option<usize>; COLUMNS.len()],
+    students: &'a [Student],
+    roster: Roster,
+    catalogue: &'a Catalogue<'a>,
+}
+
+impl Reading<'_> {
+    /// An index into the catalogue's ids, or `None` for all problems.
+    fn problem(&self, name: &str, adjustment: &Adjustment) -> Result<Option<usize>, Mistake> {
+        let Catalogue { ids, problems, .. } = self.catalogue;
+        let advice = || suggestion(name, ids.iter().map(String::as_str));
+        if !name.is_empty() {
+            let by_title = || {
+                Some(
+                    self.catalogue
+                        .mentions(name)
+                        .into_iter()
+                        .find(|mention| mention.is_exact)?
+                        .problem,
+                )
+            };
+            let found = ids.iter().position(|id| id == name).or_else(by_title);
+            return found
+                .map(Some)
+                .ok_or_else(|| (format!("there is no problem {}", quoted(name)), advice()));
+        }
+        match adjustment.score.or(adjustment.bonus).is_some() || adjustment.file.is_some() {
+            true if problems.len() > 1 => Err((
+                "a score, a bonus or a file needs its problem".to_owned(),
+                advice(),
+            )),
+            true => Ok(Some(0)),
+            false => Ok(None),
+        }
+    }
+
+    fn student(&self, who: &str) -> Result<Option<usize>, Mistake> {
+        if who.is_empty() {
+            return Err((
+                "it names no student".to_owned(),
+                "give a name or an id from grades.csv".to_owned(),
+            ));
+        }
+        let found = [self.roster.with_id(who), self.roster.with_name(who)];
+        match found
+            .into_iter()
+            .filter(|found| !found.is_empty())
+            .min_by_key(|found| found.len())
+        {
+            None => Ok(None),
+            Some(&[only]) => Ok(Some(only)),
+            Some(several) => {
+                let all = listed(
+                    several
+                        .iter()
+                        .map(|index| self.students[*index].to_string()),
+                );
+                Err((
+                    format!("{} could be any of {}", quoted(who), shown(all)),
+                    "write one of those, or the student's id".to_owned(),
+                ))
+            }
+        }
+    }
+}
+
+fn amount(
+    text: &str,
+    column: &str,
+    expected: &str,
+    is_valid: fn(f64) -> bool,
+) -> Result<Option<f64>, Mistake> {
+    match number(text).filter(|number| is_valid(*number)) {
+        None if !text.is_empty() => Err((
+            format!("{} cannot stand under `{column}`", quoted(text)),
+            format!("expected {expected}"),
+        )),
+        number => Ok(number),
+    }
+}

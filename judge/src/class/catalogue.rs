@@ -1,0 +1,123 @@
+//! The problems that a file's name may speak of, and the languages that it may be in.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::names::{folded, words};
+use super::source::defines_main;
+use crate::model::{Language, Problem};
+
+/// A name with more words than this is searched only so far.
+const MOST_WORDS: usize = 40;
+
+pub struct Catalogue<'p> {
+    /// The problems that are graded. Their indices come first.
+    pub problems: &'p [Problem],
+    pub languages: &'p [Language],
+    /// Every id in the project, since a file for a problem that is not graded is not for another.
+    pub ids: Vec<String>,
+    /// For each graded problem, whether the teacher's files hold the start of the program.
+    pub has_driver: Vec<bool>,
+    /// Folded ids and titles.
+    spellings: Vec<(String, usize)>,
+}
+
+/// A problem that a name speaks of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    pub problem: usize,
+    /// The name says nothing else.
+    pub is_exact: bool,
+    words: Range<usize>,
+}
+
+impl<'p> Catalogue<'p> {
+    pub fn new(problems: &'p [Problem], all_ids: Vec<String>, languages: &'p [Language]) -> Self {
+        let mut ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
+        ids.extend(
+            all_ids
+                .into_iter()
+                .filter(|id| problems.iter().all(|problem| problem.id != *id)),
+        );
+        let mut spellings: Vec<(String, usize)> =
+            ids.iter().map(|id| folded(id)).zip(0..).collect();
+        for (index, problem) in problems.iter().enumerate() {
+            let title = problem.title.as_deref().map(folded);
+            let title = title.filter(|title| spellings.iter().all(|(other, _)| other != title));
+            spellings.extend(title.map(|title| (title, index)));
+        }
+        let drives = |file: &std::path::PathBuf| {
+            std::fs::read(file).is_ok_and(|text| defines_main(&String::from_utf8_lossy(&text)))
+        };
+        let has_driver = problems
+            .iter()
+            .map(|problem| problem.include.iter().any(drives))
+            .collect();
+        Self {
+            problems,
+            languages,
+            ids,
+            has_driver,
+            spellings,
+        }
+    }
+
+    pub fn language_of(&self, path: &str) -> Option<&'p Language> {
+        self.languages
+            .iter()
+            .find(|language| language.owns(Path::new(path)))
+    }
+
+    /// The problems whose id or title is a run of whole words in `name`. A run that lies inside a
+    /// longer one does not count: `sum-2` is not also `sum`.
+    pub fn mentions(&self, name: &str) -> Vec<Mention> {
+        let words = words(name);
+        let count = words.len().min(MOST_WORDS);
+        let mut found: Vec<Mention> = Vec::new();
+        for start in 0..count {
+            for end in (start + 1..=count).rev() {
+                let run = words[start..end].concat();
+                for (_, problem) in self
+                    .spellings
+                    .iter()
+                    .filter(|(spelling, _)| *spelling == run)
+                {
+                    let covers = |other: &Mention| {
+                        other.problem == *problem
+                            || (other.words.end >= end && other.words != (start..end))
+                    };
+                    if !found.iter().any(covers) {
+                        let is_exact = end - start == words.len();
+                        found.push(Mention {
+                            problem: *problem,
+                            is_exact,
+                            words: start..end,
+                        });
+                    }
+                }
+            }
+        }
+        // Of a problem that is not graded, a word in a longer name is too weak a sign.
+        found.retain(|mention| mention.is_exact || mention.problem < self.problems.len());
+        found
+    }
+
+    pub fn is_problem(&self, name: &str) -> bool {
+        self.mentions(name).iter().any(|mention| mention.is_exact)
+    }
+
+    /// What is left of `name` when a problem stands at one end of it, as in `one_sum`.
+    pub fn beside_problem<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let cuts = name
+            .match_indices(['_', '-', ' ', '.'])
+            .map(|(at, _)| (&name[..at], &name[at + 1..]));
+        let rests = cuts.flat_map(|(left, right)| [(left, right), (right, left)]);
+        let rests = rests
+            .filter(|(problem, _)| self.is_problem(problem))
+            .map(|(_, rest)| rest);
+        let rests = rests.map(|rest| rest.trim_matches(['_', '-', ' ', '.']));
+        rests
+            .filter(|rest| !rest.is_empty())
+            .min_by_key(|rest| rest.len())
+    }
+}

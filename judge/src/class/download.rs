@@ -1,0 +1,192 @@
+//! A class's download, as a list of files that are read one at a time. No link is followed.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use super::folder::Folder;
+use super::upload::{Content, is_by_product, is_littered};
+use crate::archive::{Kind, Name, in_zip};
+use crate::config::wording::shown;
+use crate::model::{Diagnostic, Diagnostics};
+
+pub struct Download {
+    /// Canonical.
+    pub path: PathBuf,
+    pub encoding: Option<&'static Encoding>,
+    /// In the order of their paths.
+    pub(super) items: Vec<Item>,
+    pub(super) notes: Vec<String>,
+    zip: Option<ZipArchive<BufReader<File>>>,
+}
+
+pub(super) struct Item {
+    /// A folder's ends with a slash.
+    pub path: String,
+    pub is_recoded: bool,
+    place: Place,
+}
+
+enum Place {
+    Disk(PathBuf),
+    Zip(usize),
+    Unreadable(String),
+}
+
+impl Download {
+    /// Leaves out `out`, and any other folder of results, should they lie inside it.
+    pub fn open(
+        path: &Path,
+        out: &Path,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Self, Diagnostics> {
+        let refusal = |error: io::Error| {
+            Diagnostic::new(format!("cannot open {}: {error}", shown(path)))
+                .help("name a zip file, or a folder with a file or a folder for each student")
+        };
+        let path = path.canonicalize().map_err(refusal)?;
+        let out = out.canonicalize().ok();
+        if out.as_ref() == Some(&path) {
+            let mistake =
+                Diagnostic::new(format!("{} is both the download and --out", shown(&path)));
+            return Err(mistake.help("give --out a folder of its own").into());
+        }
+        let mut download = Self {
+            path,
+            encoding,
+            items: Vec::new(),
+            notes: Vec::new(),
+            zip: None,
+        };
+        let listed = match download.path.is_dir() {
+            true => download.list_folder(out.as_deref()),
+            false => download.list_zip(),
+        };
+        listed.map_err(refusal)?;
+        download.items.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(download)
+    }
+
+    pub fn name(&self) -> String {
+        self.path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    pub(super) fn is_zip(&self) -> bool {
+        self.zip.is_some()
+    }
+
+    fn list_folder(&mut self, out: Option<&Path>) -> io::Result<()> {
+        let mut walk = WalkDir::new(&self.path).min_depth(1).into_iter();
+        while let Some(entry) = walk.next() {
+            let (path, failure) = match &entry {
+                Ok(entry) => (entry.path(), None),
+                Err(error) => (
+                    error.path().unwrap_or(&self.path),
+                    Some(
+                        error
+                            .io_error()
+                            .map(io::Error::to_string)
+                            .unwrap_or_default(),
+                    ),
+                ),
+            };
+            let inside = path.strip_prefix(&self.path).unwrap_or(path);
+            if let Some(why) = failure.as_ref().filter(|_| path == self.path) {
+                return Err(io::Error::other(why.clone()));
+            }
+            let Name {
+                mut text,
+                is_recoded,
+            } = Name::of(inside.as_os_str().as_bytes(), self.encoding);
+            let is_folder = entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
+            let is_top = !text.contains('/');
+            let is_passed_over = is_littered(&text)
+                || Some(path) == out
+                || (is_folder && is_top && Folder::holds_results(path));
+            if is_folder
+                && (is_passed_over || (!is_top && path.file_name().is_some_and(is_by_product)))
+            {
+                walk.skip_current_dir();
+            }
+            if is_passed_over {
+                continue;
+            }
+            let place = match failure {
+                Some(why) => {
+                    text += if path.is_dir() { "/*" } else { "" };
+                    Place::Unreadable(why)
+                }
+                None => Place::Disk(path.to_owned()),
+            };
+            text += if is_folder { "/" } else { "" };
+            self.items.push(Item {
+                path: text,
+                is_recoded,
+                place,
+            });
+        }
+        Ok(())
+    }
+
+    fn list_zip(&mut self) -> io::Result<()> {
+        if !self.path.is_file() {
+            return Err(io::Error::other("it is neither a file nor a folder"));
+        }
+        let zip = ZipArchive::new(BufReader::new(File::open(&self.path)?));
+        let zip =
+            zip.map_err(|error| io::Error::other(format!("it is not a whole zip file ({error})")))?;
+        for index in 0..zip.len() {
+            let name = Name::in_zip(&zip, index, self.encoding)?;
+            match name.enclosed() {
+                None => self.notes.push(format!(
+                    "left out {}: its path leads out of the download",
+                    name.text
+                )),
+                Some(path) if path.is_empty() || is_littered(&path) => {}
+                Some(path) => self.items.push(Item {
+                    path,
+                    is_recoded: name.is_recoded,
+                    place: Place::Zip(index),
+                }),
+            }
+        }
+        self.zip = Some(zip);
+        Ok(())
+    }
+
+    pub(super) fn read(&mut self, item: usize, limit: u64) -> io::Result<Content> {
+        match (&self.items[item].place, &mut self.zip) {
+            (Place::Zip(index), Some(zip)) => {
+                in_zip(zip, *index, |kind| Content::within(limit, kind))
+            }
+            (Place::Zip(_), None) => Ok(Content::Special),
+            (Place::Unreadable(why), _) => Err(io::Error::other(why.clone())),
+            (Place::Disk(path), _) => match path.symlink_metadata()? {
+                file if file.is_symlink() => Ok(Content::Link(
+                    fs::read_link(path)?.to_string_lossy().into_owned(),
+                )),
+                file if file.is_file() => {
+                    let (size, content) = (file.len(), &mut File::open(path)?.take(file.len()));
+                    Content::within(
+                        limit,
+                        Kind::File {
+                            content,
+                            size,
+                            is_executable: false,
+                        },
+                    )
+                }
+                _ => Ok(Content::Special),
+            },
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Judges a class's programs, and puts each student's results together for the record.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::sync::OnceLock;
+
+use super::adjustments::Adjustments;
+use super::folder::Folder;
+use super::intake::{Handed, Intake, Laid};
+use super::late::LatePolicy;
+use super::moment::moment;
+use super::recall::Recall;
+use super::record::Record;
+use crate::engine::{self, Contestant, Engine, Observer, Slot, Task};
+use crate::model::text::visible;
+use crate::model::{
+    Attempt, Case, CaseResult, Class, Effort, Listing, Member, Problem, Program, Terms, Work,
+};
+use crate::store::{self, Journal, Key};
+
+/// The name carries the format's version.
+const JOURNAL: &str = "journal-v1.log";
+/// How much of one program the record keeps, for the report to show.
+const BYTES_LISTED: u64 = 64 << 10;
+const FILES_LISTED: usize = 30;
+
+pub struct Grading<'a> {
+    pub engine: &'a Engine,
+    pub problems: &'a [Problem],
+    pub folder: &'a Folder,
+    pub adjustments: &'a Adjustments,
+    pub late: LatePolicy,
+    pub fails_fast: bool,
+    pub is_fresh: bool,
+}
+
+struct Recorder<'a> {
+    recall: &'a Recall,
+    /// By the index of the task. They finish in any order, and are too many to hold.
+    attempts: Journal,
+    failure: OnceLock<store::Error>,
+    on_attempt: &'a (dyn Fn() + Sync),
+}
+
+impl Grading<'_> {
+    /// There is no record after an interrupt. `on_attempt` is called as each program is finished.
+    pub fn grade(
+        &self,
+        class: Class,
+        intakes: &[Intake],
+        on_attempt: &(dyn Fn() + Sync),
+    ) -> Result<(Option<Record>, Effort), store::Error> {
+        let handed = intakes
+            .iter()
+            .flat_map(|intake| intake.handed.iter().zip(self.problems));
+        let tasks = handed.filter_map(|(handed, problem)| {
+            let path = handed.program.as_ref().ok()?.path.clone();
+            Some(Task {
+                problem,
+                program: Program { path },
+                name: handed.name.clone(),
+                is_optional: false,
+            })
+        });
+        let recall = Recall::open(
+            &self.folder.state(JOURNAL),
+            self.is_fresh,
+            self.problems,
+            self.engine,
+        )?;
+        let attempts = Journal::open(&self.folder.draft("attempts"), true)?;
+        let recorder = Recorder {
+            recall: &recall,
+            attempts,
+            failure: OnceLock::new(),
+            on_attempt,
+        };
+        self.engine
+            .judge(&tasks.collect::<Vec<_>>(), self.fails_fast, &recorder);
+
+        let Recorder {
+            attempts, failure, ..
+        } = recorder;
+        let effort = recall.effort();
+        if let Some(failure) = failure.into_inner() {
+            return Err(failure);
+        }
+        if self.engine.is_interrupted() {
+            return Ok((None, effort));
+        }
+        recall.close()?;
+        let mut judged = (0..).map(|task| attempts.get(task));
+        let mut members = intakes
+            .iter()
+            .enumerate()
+            .map(|(index, intake)| self.member(index, intake, &mut judged));
+        Ok((
+            Some(Record::draft(self.folder, class, &mut members)?),
+            effort,
+        ))
+    }
+
+    /// `judged` gives the attempts in the order of their tasks.
+    fn member(
+        &self,
+        index: usize,
+        intake: &Intake,
+        judged: &mut impl Iterator<Item = Option<Attempt>>,
+    ) -> io::Result<Member> {
+        let mut notes = intake.notes.clone();
+        let mut work = Vec::new();
+        for (at, (handed, problem)) in intake.handed.iter().zip(self.problems).enumerate() {
+            let (attempt, sources) = match &handed.program {
+                Ok(laid) => (
+                    judged.next().flatten().ok_or(io::ErrorKind::InvalidData)?,
+                    listings(laid)?,
+                ),
+                Err(absence) => (
+                    Attempt::without_cases(
+                        problem,
+                        &handed.name,
+                        absence.verdict,
+                        absence.why.clone(),
+                    ),
+                    Vec::new(),
+                ),
+            };
+            let attempt = Attempt {
+                student: Some(intake.student.clone()),
+                ..attempt
+            };
+            work.push(Work {
+                attempt,
+                terms: self.terms(index, at, handed),
+                sources,
+            });
+        }
+        let stamps = intake.handed.iter().map(|handed| &handed.stamp);
+        let unread = stamps
+            .filter(|stamp| self.late.due.is_some() && !stamp.is_empty())
+            .find(|stamp| moment(stamp).is_none());
+        notes.extend(unread.map(|stamp| format!("cannot tell when `{stamp}` was, so it counts as on time unless the adjustments give days_late")));
+        Ok(Member {
+            student: intake.student.clone(),
+            slug: intake.slug.clone(),
+            notes,
+            comment: self.adjustments.comment(index),
+            work,
+        })
+    }
+
+    fn terms(&self, student: usize, problem: usize, handed: &Handed) -> Terms {
+        let given = self.adjustments.on(student, problem);
+        Terms {
+            handed_in: Some(handed.stamp.clone()).filter(|stamp| !stamp.is_empty()),
+            manual_score: given.score,
+            bonus: given.bonus.unwrap_or(0.0),
+            comment: given.comment,
+            is_ambiguous: handed
+                .program
+                .as_ref()
+                .is_err_and(|absence| absence.is_ambiguous),
+            ..self.late.terms(
+                handed.is_marked_late,
+                moment(&handed.stamp),
+                given.days_late,
+            )
+        }
+    }
+}
+
+impl Observer for Recorder<'_> {
+    fn judge_case(
+        &self,
+        slot: &mut Slot<'_>,
+        contestant: &Contestant<'_>,
+        case: &Case,
+    ) -> Result<CaseResult, engine::Error> {
+        // A result that cannot be recorded is not worth its time.
+        if self.failure.get().is_some() {
+            return Err(engine::Error::Interrupted);
+        }
+        self.recall
+            .result(contestant, case, || slot.judge_case(contestant, case))
+            .unwrap_or_else(|error| {
+                let _ = self.failure.set(error);
+                Err(engine::Error::Interrupted)
+            })
+    }
+
+    fn attempt_done(&self, task: usize, attempt: Attempt) {
+        if let Err(error) = self.attempts.put(task as Key, &attempt) {
+            let _ = self.failure.set(error);
+        }
+        (self.on_attempt)();
+    }
+}
+
+/// The program's files that are text, as far as there is room.
+fn listings(laid: &Laid) -> io::Result<Vec<Listing>> {
+    let (mut listings, mut room) = (Vec::new(), BYTES_LISTED);
+    for name in laid.files.iter().take(FILES_LISTED) {
+        let (file, mut start) = (File::open(laid.folder.join(name))?, Vec::new());
+        let is_cut = file.metadata()?.len() > room;
+        file.take(room).read_to_end(&mut start)?;
+        if start.contains(&0) {
+            continue;
+        }
+        room -= start.len() as u64;
+        let text = encoding_rs::UTF_8.decode(&start).0.replace('\t', "    ");
+        let text = text.lines().map(visible).collect::<Vec<_>>().join("\n");
+        listings.push(Listing {
+            name: name.clone(),
+            text,
+            is_cut,
+        });
+    }
+    Ok(listings)
+}

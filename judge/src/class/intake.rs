@@ -1,0 +1,224 @@
+//! From a download to each student's programs, laid out as `PROBLEM/STUDENT/FILE`.
+//!
+//! Whatever is wrong with an upload becomes a note or that student's verdict, never an error.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::adjustments::Adjustments;
+use super::catalogue::Catalogue;
+use super::desk::Desk;
+use super::download::Download;
+use super::layout::{self, Claim, Pattern, Sorted};
+use super::names::slug;
+use super::upload::Content;
+use crate::config::wording::shown;
+use crate::model::{
+    Class, Diagnostic, Diagnostics, Layer, Layout, Problem, SetProblem, Student, Verdict,
+};
+use crate::store;
+
+/// Who is in a download, before anything of theirs is unpacked.
+pub struct Roll {
+    pub layout: Layout,
+    pub notes: Vec<String>,
+    /// In the order of their names.
+    pub students: Vec<Student>,
+    /// For each student, with the index of each one's item.
+    claims: Vec<Vec<(usize, Claim)>>,
+}
+
+/// One student's programs.
+pub struct Intake {
+    pub student: Student,
+    pub slug: String,
+    pub notes: Vec<String>,
+    /// One for each problem.
+    pub handed: Vec<Handed>,
+}
+
+pub struct Handed {
+    /// What the results call it.
+    pub name: String,
+    pub program: Result<Laid, Absence>,
+    pub stamp: String,
+    pub is_marked_late: bool,
+}
+
+/// A program on disk.
+pub struct Laid {
+    /// Its one file, or its folder.
+    pub path: PathBuf,
+    pub folder: PathBuf,
+    /// The start comes first.
+    pub files: Vec<String>,
+}
+
+pub struct Absence {
+    pub verdict: Verdict,
+    pub why: String,
+    pub is_ambiguous: bool,
+}
+
+impl Absence {
+    pub(super) fn new(why: String) -> Self {
+        Self {
+            verdict: Verdict::NoProgram,
+            why,
+            is_ambiguous: false,
+        }
+    }
+
+    pub(super) fn ambiguous(why: String) -> Self {
+        Self {
+            is_ambiguous: true,
+            ..Self::new(why)
+        }
+    }
+}
+
+impl Roll {
+    pub fn call(
+        download: &mut Download,
+        pattern: Option<&Pattern>,
+        catalogue: &Catalogue<'_>,
+    ) -> Result<Self, Diagnostics> {
+        let Sorted {
+            layout,
+            claims,
+            notes,
+        } = layout::sort(download, pattern, catalogue);
+        if claims.is_empty() {
+            let mistake = Diagnostic::new(format!(
+                "{} holds no student's work",
+                shown(download.name())
+            ));
+            return Err(mistake
+                .help("name a download with a file or a folder for each student")
+                .into());
+        }
+        if pattern.is_some() && layout != Layout::Pattern {
+            let example = download
+                .items
+                .iter()
+                .map(|item| &item.path)
+                .find(|path| !path.ends_with('/'));
+            let help = format!(
+                "it has to match paths such as {}",
+                shown(example.map_or("", String::as_str))
+            );
+            return Err(Diagnostic::new("no file in the download fits --pattern")
+                .help(help)
+                .into());
+        }
+        let mut owned: BTreeMap<(bool, String), Vec<(usize, Claim)>> = BTreeMap::new();
+        for (item, claim) in claims {
+            let (has_id, identity) = claim.student.identity();
+            owned
+                .entry((has_id, identity.to_owned()))
+                .or_default()
+                .push((item, claim));
+        }
+        let named = owned.into_values().map(|claims| {
+            let mut receipts = claims.iter().filter(|(_, claim)| claim.is_receipt);
+            let student = receipts.find_map(|(item, claim)| on_receipt(download, *item, claim));
+            (
+                student.unwrap_or_else(|| claims[0].1.student.clone()),
+                claims,
+            )
+        });
+        let mut named: Vec<(Student, Vec<(usize, Claim)>)> = named.collect();
+        named.sort_by(|(a, _), (b, _)| {
+            alphanumeric_sort::compare_str(a.name.to_lowercase(), b.name.to_lowercase())
+        });
+        let (students, claims) = named.into_iter().unzip();
+        Ok(Self {
+            layout,
+            notes: [download.notes.clone(), notes].concat(),
+            students,
+            claims,
+        })
+    }
+
+    pub fn class(&self, download: &Download, problems: &[Problem], isolation: Vec<Layer>) -> Class {
+        let set = |problem: &Problem| SetProblem {
+            id: problem.id.clone(),
+            title: problem.title.clone(),
+            points: problem.points(),
+        };
+        Class {
+            name: download.name(),
+            layout: self.layout,
+            isolation,
+            problems: problems.iter().map(set).collect(),
+            notes: self.notes.clone(),
+            students: self.students.len(),
+        }
+    }
+
+    /// Whether the download says when anything was handed in.
+    pub(super) fn has_times(&self) -> bool {
+        self.claims
+            .iter()
+            .flatten()
+            .any(|(_, claim)| !claim.stamp.is_empty())
+    }
+
+    /// Unpacks each student's upload in turn, and writes their programs under `into`.
+    pub fn unpack<'a>(
+        &'a self,
+        download: &'a mut Download,
+        catalogue: &'a Catalogue<'_>,
+        adjustments: &'a Adjustments,
+        into: &'a Path,
+    ) -> impl Iterator<Item = Result<Intake, store::Error>> + 'a {
+        let mut taken = HashSet::new();
+        self.students
+            .iter()
+            .zip(&self.claims)
+            .enumerate()
+            .map(move |(index, (student, claims))| {
+                let slug = slug(student, &mut taken);
+                let choices = (0..catalogue.problems.len())
+                    .map(|problem| adjustments.on(index, problem).file)
+                    .collect();
+                let desk = Desk {
+                    download,
+                    catalogue,
+                    choices,
+                    into,
+                    slug: &slug,
+                    notes: Vec::new(),
+                };
+                let (handed, notes) = desk.take(claims)?;
+                Ok(Intake {
+                    student: student.clone(),
+                    slug,
+                    notes,
+                    handed,
+                })
+            })
+    }
+}
+
+/// Blackboard's receipt opens with a line such as `Name: Student One (sone)`.
+fn on_receipt(download: &mut Download, item: usize, claim: &Claim) -> Option<Student> {
+    let Content::File(text) = download.read(item, 1 << 20).ok()? else {
+        return None;
+    };
+    let text = encoding_rs::UTF_8.decode(&text).0;
+    let (name, user) = text
+        .lines()
+        .next()?
+        .split_once(':')?
+        .1
+        .trim()
+        .strip_suffix(')')?
+        .rsplit_once('(')?;
+    let is_theirs = user.ends_with(&claim.student.name)
+        && download.items[item].path.contains(&format!("_{user}_"));
+    is_theirs.then(|| Student {
+        name: name.trim().to_owned(),
+        id: Some(user.to_owned()),
+    })
+}

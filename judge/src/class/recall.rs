@@ -1,0 +1,226 @@
+//! The results of cases, kept under a key that covers all that can change one.
+//!
+//! A key holds no name of a student, a case or a problem, so equal programs are judged once.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use blake3::{Hash, Hasher};
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{self, Contestant, Engine};
+use crate::model::{Case, CaseResult, Check, Effort, InputRules, Problem, Verdict};
+use crate::store::{self, Journal, Key, failed};
+
+pub struct Recall {
+    journal: Journal,
+    /// By the problem's id and the case's name: all that does not depend on the program.
+    cases: HashMap<String, HashMap<String, Hash>>,
+    state: Mutex<State>,
+    finished: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    running: HashSet<Key>,
+    effort: Effort,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    result: CaseResult,
+    /// What the case was worth, where the credit depends on that.
+    worth: Option<f64>,
+}
+
+impl Recall {
+    pub fn open(
+        path: &Path,
+        is_fresh: bool,
+        problems: &[Problem],
+        engine: &Engine,
+    ) -> Result<Self, store::Error> {
+        let mut cases = HashMap::new();
+        for problem in problems {
+            let InputRules {
+                raw,
+                file,
+                output_file,
+                ..
+            } = &problem.input;
+            let mut shared = Hasher::new();
+            let settings = (
+                env!("CARGO_PKG_VERSION"),
+                engine.isolation(),
+                raw,
+                file,
+                output_file,
+            );
+            shared.update(format!("{settings:?}").as_bytes());
+            for file in &problem.files {
+                shared.update(format!("{:?} {}", file.file_name(), digest(file)?).as_bytes());
+            }
+            let of_case = |case: &Case| {
+                let answer = case.answer.as_deref().map(digest).transpose()?;
+                let own = (
+                    check(problem.check_for(case)),
+                    case.is_sample,
+                    digest(&case.input)?,
+                    answer,
+                );
+                Ok((
+                    case.name.clone(),
+                    shared
+                        .clone()
+                        .update(format!("{own:?}").as_bytes())
+                        .finalize(),
+                ))
+            };
+            cases.insert(
+                problem.id.clone(),
+                problem
+                    .cases
+                    .iter()
+                    .map(of_case)
+                    .collect::<Result<_, _>>()?,
+            );
+        }
+        Ok(Self {
+            journal: Journal::open(path, is_fresh)?,
+            cases,
+            state: Mutex::default(),
+            finished: Condvar::new(),
+        })
+    }
+
+    /// The recorded result, or else what `judge` gives, which is recorded unless the fault is ours.
+    pub fn result(
+        &self,
+        contestant: &Contestant<'_>,
+        case: &Case,
+        judge: impl FnOnce() -> Result<CaseResult, engine::Error>,
+    ) -> Result<Result<CaseResult, engine::Error>, store::Error> {
+        let key = self.key(contestant, case);
+        let _claim = self.claim(key);
+        let worth = |result: &CaseResult| {
+            result
+                .is_in_points
+                .then(|| contestant.problem.worth_of(case))
+        };
+        if let Some(kept) = self
+            .journal
+            .get::<Kept>(key)
+            .filter(|kept| kept.worth == worth(&kept.result))
+        {
+            self.lock().effort.recalled += 1;
+            return Ok(Ok(CaseResult {
+                name: case.name.clone(),
+                ..kept.result
+            }));
+        }
+        let kept = match judge() {
+            Ok(result) => Kept {
+                worth: worth(&result),
+                result,
+            },
+            Err(error) => return Ok(Err(error)),
+        };
+        if kept.result.verdict != Verdict::JudgeError {
+            self.journal.put(key, &kept)?;
+        }
+        self.lock().effort.ran += 1;
+        Ok(Ok(kept.result))
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.lock().effort
+    }
+
+    /// Only after a run that asked for every result, since it may drop the others.
+    pub fn close(self) -> Result<(), store::Error> {
+        self.journal.close()
+    }
+
+    fn key(&self, contestant: &Contestant<'_>, case: &Case) -> Key {
+        let Contestant {
+            problem,
+            built,
+            limits,
+            checker,
+            then,
+            ..
+        } = contestant;
+        let programs = [Some(built), checker.as_ref(), then.as_ref()]
+            .map(|built| built.map(|built| &built.digest));
+        let runtime = (
+            built.language.memory_allowance,
+            &built.language.out_of_memory,
+        );
+        let text = format!("{:?}", (programs, limits, runtime));
+        let hash = blake3::keyed_hash(
+            self.cases[&problem.id][&case.name].as_bytes(),
+            text.as_bytes(),
+        );
+        Key::from_be_bytes(std::array::from_fn(|index| hash.as_bytes()[index]))
+    }
+
+    /// Waits while another slot runs the same program on the same case.
+    fn claim(&self, key: Key) -> Claim<'_> {
+        let waited = self
+            .finished
+            .wait_while(self.lock(), |state| !state.running.insert(key));
+        drop(waited);
+        Claim { recall: self, key }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Claim<'a> {
+    recall: &'a Recall,
+    key: Key,
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.recall.lock().running.remove(&self.key);
+        self.recall.finished.notify_all();
+    }
+}
+
+/// Without the places of its programs, whose content counts instead.
+fn check(check: &Check) -> Check {
+    let mut check = check.clone();
+    if let Check::Program(checker) = &mut check {
+        (checker.program.path, checker.then) = (PathBuf::new(), None);
+    }
+    check
+}
+
+/// Of a file, or of all the files in a folder.
+fn digest(path: &Path) -> Result<Hash, store::Error> {
+    let mut hasher = Hasher::new();
+    let mut read = || {
+        for entry in walkdir::WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+        {
+            let entry = entry?;
+            if entry.path().is_file() {
+                let content = Hasher::new()
+                    .update_reader(File::open(entry.path())?)?
+                    .finalize();
+                hasher.update(
+                    format!("{:?} {content}", entry.path().strip_prefix(path).ok()).as_bytes(),
+                );
+            }
+        }
+        Ok(())
+    };
+    read().map_err(failed("read", path))?;
+    Ok(hasher.finalize())
+}

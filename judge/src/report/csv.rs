@@ -1,0 +1,118 @@
+//! `grades.csv`: a row for each student, for a spreadsheet. It holds no timings, so equal results
+//! give equal bytes.
+
+use std::io::{self, Write};
+
+use super::phrases::{adjustments, attempt_message, lateness};
+use crate::model::text::visible;
+use crate::model::units::mark;
+use crate::model::{Class, Member, Members, Verdict};
+
+pub fn write(class: &Class, members: Members<'_>, out: &mut dyn Write) -> io::Result<()> {
+    // Without the mark, Excel reads the file in the machine's code page.
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut out = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out);
+    let by_problem = class
+        .problems
+        .iter()
+        .flat_map(|problem| [problem.id.clone(), format!("{} verdict", problem.id)]);
+    let [first, last] = [
+        ["student", "student_id"].as_slice(),
+        &["total", "max", "late", "comment", "notes"],
+    ];
+    let named = |names: &'static [&str]| names.iter().map(|name| name.to_string());
+    out.write_record(
+        named(first)
+            .chain(by_problem)
+            .chain(named(last))
+            .map(|heading| text(&heading)),
+    )?;
+    for member in members {
+        out.write_record(row(class, &member?))?;
+    }
+    out.flush()
+}
+
+fn row(class: &Class, member: &Member) -> Vec<String> {
+    let number = |score: Option<f64>, max: f64| {
+        score
+            .map(|score| mark(score, max).to_string())
+            .unwrap_or_default()
+    };
+    let mut cells = vec![
+        text(&member.student.name),
+        text(member.student.id.as_deref().unwrap_or_default()),
+    ];
+    let (mut comments, mut notes) = (vec![member.comment.clone()], Vec::new());
+    for work in &member.work {
+        let attempt = &work.attempt;
+        cells.extend([
+            number(work.final_score(), attempt.max_score),
+            attempt.verdict.to_string(),
+        ]);
+        let about = |note: String| {
+            if class.problems.len() > 1 {
+                format!("{}: {note}", attempt.problem)
+            } else {
+                note
+            }
+        };
+        let is_unjudged = attempt.cases.is_empty() || attempt.verdict == Verdict::JudgeError;
+        notes.extend(
+            is_unjudged
+                .then(|| attempt_message(attempt))
+                .into_iter()
+                .chain(adjustments(&work.terms))
+                .map(about),
+        );
+        comments.extend(
+            Some(work.terms.comment.clone())
+                .filter(|comment| !comment.is_empty())
+                .map(about),
+        );
+    }
+    notes.extend(member.notes.iter().cloned());
+    comments.retain(|comment| !comment.is_empty());
+    let latest = member
+        .work
+        .iter()
+        .map(|work| &work.terms)
+        .max_by_key(|terms| (terms.is_late, terms.days_late));
+    let points = class.points();
+    cells.extend([
+        number(member.total(), points),
+        number(Some(points), points),
+        latest.and_then(lateness).unwrap_or_default(),
+    ]);
+    cells.extend([comments, notes].map(|all| text(&all.join("; ").replace('\n', " "))));
+    cells
+}
+
+/// A cell that stays text. Where the list separator is a semicolon, Excel starts a cell after each.
+fn text(text: &str) -> String {
+    let guard = |part: &str| match part
+        .trim_start_matches([' ', '"'])
+        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    {
+        true => format!("'{part}"),
+        false => part.to_owned(),
+    };
+    visible(text)
+        .split(';')
+        .map(guard)
+        .collect::<Vec<_>>()
+        .join(";")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::text;
+
+    #[test]
+    fn no_cell_can_start_a_formula() {
+        let guarded = ["=1+1", " @a", "a;-2", "\t=1", "O'Neil-Two"].map(text);
+        assert_eq!(guarded, ["'=1+1", "' @a", "a;'-2", "\\t=1", "O'Neil-Two"]);
+    }
+}

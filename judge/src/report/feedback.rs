@@ -1,0 +1,211 @@
+//! What a student is told, as plain text: samples in full, and verdicts alone for hidden cases.
+
+use super::phrases::{adjustments, blockage, meaning};
+use super::redact::{Public, public};
+use super::{diff, terminal};
+use crate::model::text::visible;
+use crate::model::units::{mark, size};
+use crate::model::{CaseResult, Class, Evidence, Excerpt, Member, SetProblem, Verdict, Work};
+
+pub fn text(class: &Class, member: &Member) -> String {
+    let mut lines = vec![
+        visible(member.student.to_string()),
+        format!("Total: {}", score(member.total(), class.points())),
+    ];
+    lines.extend(quotation("Comment", member.comment.lines()));
+    lines.extend(quotation(
+        "About your upload",
+        member.notes.iter().map(String::as_str),
+    ));
+    for (work, problem) in member.work.iter().zip(&class.problems) {
+        lines.extend(section(work, problem));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn section(work: &Work, problem: &SetProblem) -> Vec<String> {
+    let attempt = public(&work.attempt);
+    let title = problem.title.as_ref().map_or(problem.id.clone(), |title| {
+        format!("{title} ({})", problem.id)
+    });
+    let mut lines = vec![
+        String::new(),
+        "=".repeat(72),
+        format!(
+            "{}: {}",
+            visible(title),
+            score(work.final_score(), problem.points)
+        ),
+    ];
+    lines.extend(
+        Some(&attempt.submission)
+            .filter(|name| !name.is_empty())
+            .map(|name| format!("File: {}", visible(name))),
+    );
+    lines.extend(
+        work.terms
+            .handed_in
+            .iter()
+            .map(|time| format!("Handed in: {}", visible(time))),
+    );
+    let changes = adjustments(&work.terms);
+    if !changes.is_empty() {
+        lines.push(format!(
+            "Judged {}; {}",
+            score(attempt.score, problem.points),
+            changes.join("; ")
+        ));
+    }
+    lines.extend(overview(&attempt));
+    lines.extend(quotation("Comment", work.terms.comment.lines()));
+    if !attempt.cases.is_empty() {
+        lines.push(String::new());
+    }
+    let width = attempt
+        .cases
+        .iter()
+        .map(|case| visible(&case.name).chars().count())
+        .max()
+        .unwrap_or(0);
+    lines.extend(attempt.cases.iter().map(|case| {
+        format!(
+            "  {:width$}  {}",
+            visible(&case.name),
+            verdict(case.verdict)
+        )
+    }));
+    for case in attempt
+        .cases
+        .iter()
+        .filter(|case| case.is_sample && case.verdict.is_failure())
+    {
+        lines.extend([String::new(), format!("--- {} ---", visible(&case.name))]);
+        lines.extend(explanation(case));
+    }
+    lines
+}
+
+/// The verdict, the groups, and why no case ran.
+pub(super) fn overview(attempt: &Public) -> Vec<String> {
+    let passed = attempt
+        .cases
+        .iter()
+        .filter(|case| case.verdict == Verdict::Accepted)
+        .count();
+    let tally = (!attempt.cases.is_empty())
+        .then(|| format!(", {passed} of {} cases passed", attempt.cases.len()));
+    let mut lines = vec![format!(
+        "Result: {}{}",
+        verdict(attempt.verdict),
+        tally.unwrap_or_default()
+    )];
+    lines.extend(
+        attempt
+            .message
+            .lines()
+            .map(|line| format!("  {}", visible(line))),
+    );
+    lines.extend(attempt.groups.iter().map(|group| {
+        let blocked = blockage(group)
+            .map(|why| format!(", {why}"))
+            .unwrap_or_default();
+        format!(
+            "Group {}: {}, {}{blocked}",
+            visible(&group.name),
+            score(group.score, group.max_score),
+            meaning(group.verdict)
+        )
+    }));
+    lines
+}
+
+/// All that is known of a case.
+pub(super) fn explanation(case: &CaseResult) -> Vec<String> {
+    let mut lines = vec![if case.message.is_empty() {
+        verdict(case.verdict)
+    } else {
+        visible(&case.message)
+    }];
+    let Some(evidence) = &case.evidence else {
+        return lines;
+    };
+    lines.extend(evidence.reason().map(visible));
+    let said = |text: &&Excerpt| text.bytes > 0;
+    let (whole, first) = differences(evidence);
+    let texts = [
+        ("expected", evidence.answer.as_ref()),
+        ("output", evidence.output.as_ref()),
+    ];
+    lines.extend(excerpt("input", "start", &evidence.input));
+    for (heading, text) in texts.into_iter().filter(|_| whole.is_empty()) {
+        lines.extend(
+            text.into_iter()
+                .flat_map(|text| excerpt(heading, "start", text)),
+        );
+    }
+    lines.extend(if whole.is_empty() { first } else { whole });
+    for (heading, text) in [
+        ("dialogue (> you, < the judge)", &evidence.dialogue),
+        ("stderr", &evidence.stderr),
+    ] {
+        lines.extend(
+            Some(text)
+                .filter(said)
+                .into_iter()
+                .flat_map(|text| excerpt(heading, "end", text)),
+        );
+    }
+    lines
+}
+
+/// The diff of the whole texts where both were kept whole, and that of the first difference.
+fn differences(evidence: &Evidence) -> (Vec<String>, Vec<String>) {
+    let Some(mismatch) = &evidence.mismatch else {
+        return Default::default();
+    };
+    let texts = evidence.answer.as_ref().zip(evidence.output.as_ref());
+    let whole = texts
+        .filter(|(answer, output)| !answer.is_cut && !output.is_cut)
+        .map(|(answer, output)| diff::whole(answer, output));
+    let plain = |rows: &[diff::Row]| {
+        terminal::diff_lines(rows)
+            .iter()
+            .map(|line| anstream::adapter::strip_str(line).to_string())
+            .collect()
+    };
+    (
+        plain(&whole.unwrap_or_default()),
+        plain(&diff::rows(mismatch)),
+    )
+}
+
+/// `end` is the one that was kept of a long text.
+fn excerpt(heading: &str, end: &str, text: &Excerpt) -> Vec<String> {
+    let heading = match text.bytes {
+        0 => format!("{heading}: empty"),
+        bytes if text.is_cut => format!("{heading} (the {end} of {}):", size(bytes)),
+        _ => format!("{heading}:"),
+    };
+    [heading]
+        .into_iter()
+        .chain(text.lines.iter().map(|line| format!("  {line}")))
+        .collect()
+}
+
+fn quotation<'a>(heading: &str, lines: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut lines: Vec<String> = lines.map(|line| format!("  {}", visible(line))).collect();
+    if !lines.is_empty() {
+        lines.splice(..0, [String::new(), format!("{heading}:")]);
+    }
+    lines
+}
+
+fn verdict(verdict: Verdict) -> String {
+    format!("{verdict} ({})", meaning(verdict))
+}
+
+fn score(score: Option<f64>, max: f64) -> String {
+    score.map_or("no score yet".to_owned(), |score| {
+        format!("{} of {}", mark(score, max), mark(max, max))
+    })
+}

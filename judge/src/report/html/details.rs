@@ -1,0 +1,151 @@
+//! The pieces that an opened attempt is drawn from. A piece refers to another by its line.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use crate::model::text::visible;
+use crate::model::units::{mark, size, time};
+use crate::model::{Attempt, CaseResult, Evidence, Excerpt, Work};
+use crate::report::diff::{self, Kind, Row};
+use crate::report::phrases::{blockage, meaning};
+
+pub struct Pieces<'a> {
+    out: &'a mut dyn Write,
+    lines: HashMap<blake3::Hash, usize>,
+}
+
+/// On one line, and with nothing that could end its script element or open a comment in it.
+pub fn write_json(out: &mut dyn Write, value: &Value) -> io::Result<()> {
+    out.write_all(value.to_string().replace('<', "\\u003c").as_bytes())
+}
+
+/// Visible, but with its line ends.
+pub fn paragraph(text: &str) -> String {
+    text.lines().map(visible).collect::<Vec<_>>().join("\n")
+}
+
+impl<'a> Pieces<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        Self {
+            out,
+            lines: HashMap::new(),
+        }
+    }
+
+    pub fn into_writer(self) -> &'a mut dyn Write {
+        self.out
+    }
+
+    pub fn attempt(&mut self, attempt: &Attempt, work: Option<&Work>) -> io::Result<usize> {
+        let cases = attempt
+            .cases
+            .iter()
+            .map(|case| self.case(case))
+            .collect::<io::Result<Vec<_>>>()?;
+        let sources = work.iter().flat_map(|work| &work.sources);
+        let sources = sources.map(|source| self.add(&json!({ "name": visible(&source.name), "text": source.text, "cut": source.is_cut })));
+        let sources = sources.collect::<io::Result<Vec<_>>>()?;
+        let groups = attempt.groups.iter().map(|group| {
+            json!({
+                "name": visible(&group.name),
+                "verdict": group.verdict.code(),
+                "score": group.score.map(|score| mark(score, group.max_score)),
+                "points": mark(group.max_score, group.max_score),
+                "note": blockage(group),
+            })
+        });
+        self.add(&json!({
+            "file": visible(&attempt.submission),
+            "language": attempt.language,
+            "judged": attempt.score.map(|score| mark(score, attempt.max_score)),
+            "message": paragraph(&attempt.message),
+            "handedIn": work.and_then(|work| work.terms.handed_in.as_ref()).map(visible),
+            "comment": work.map(|work| paragraph(&work.terms.comment)),
+            "groups": groups.collect::<Vec<_>>(),
+            "cases": cases,
+            "sources": sources,
+        }))
+    }
+
+    /// The measurements stand beside the piece, since they alone differ between most students.
+    fn case(&mut self, case: &CaseResult) -> io::Result<Value> {
+        let evidence = case
+            .evidence
+            .as_deref()
+            .map(|evidence| self.evidence(evidence))
+            .transpose()?;
+        let piece = self.add(&json!({
+            "name": visible(&case.name),
+            "verdict": case.verdict.code(),
+            "message": if case.message.is_empty() { meaning(case.verdict).to_owned() } else { visible(&case.message) },
+            "evidence": evidence,
+        }))?;
+        Ok(json!([
+            piece,
+            case.usage.map(|usage| time(usage.cpu)),
+            case.usage.map(|usage| size(usage.memory))
+        ]))
+    }
+
+    fn evidence(&mut self, evidence: &Evidence) -> io::Result<Value> {
+        let (said, mismatch) = (|text: &&Excerpt| text.bytes > 0, evidence.mismatch.as_ref());
+        let texts = [
+            ("Input", "start", Some(&evidence.input)),
+            ("Expected", "start", evidence.answer.as_ref()),
+            ("Output", "start", evidence.output.as_ref()),
+            (
+                "Dialogue (> submission, < interactor)",
+                "end",
+                Some(&evidence.dialogue).filter(said),
+            ),
+            ("Stderr", "end", Some(&evidence.stderr).filter(said)),
+        ];
+        let texts = texts.into_iter().filter_map(|(heading, end, text)| {
+            let part = text?.is_cut.then(|| format!(", the {end} of {}", size(text.map_or(0, |text| text.bytes))));
+            Some(self.add(&json!({ "heading": format!("{heading}{}", part.unwrap_or_default()), "text": text?.lines.join("\n") })))
+        });
+        Ok(json!({
+            "texts": texts.collect::<io::Result<Vec<_>>>()?,
+            "reason": evidence.reason().map(visible),
+            "hint": mismatch.and_then(|mismatch| mismatch.accepted_by.as_ref()),
+            "diff": mismatch.map(diff::rows).unwrap_or_default().iter().map(row).collect::<Vec<_>>(),
+        }))
+    }
+
+    fn add(&mut self, piece: &Value) -> io::Result<usize> {
+        let mut text = Vec::new();
+        write_json(&mut text, piece)?;
+        let next = self.lines.len();
+        let line = *self.lines.entry(blake3::hash(&text)).or_insert(next);
+        if line == next {
+            text.push(b'\n');
+            self.out.write_all(&text)?;
+        }
+        Ok(line)
+    }
+}
+
+/// Both line numbers, the sign, and the text in parts of which every second is emphasised.
+fn row(row: &Row) -> Value {
+    let sign = match row.kind {
+        Kind::Context => "",
+        Kind::Expected => "-",
+        Kind::Output => "+",
+    };
+    let cuts = row
+        .emphasis
+        .iter()
+        .flat_map(|range| [range.start, range.end]);
+    let cuts: Vec<usize> = [0]
+        .into_iter()
+        .chain(cuts)
+        .chain([row.text.len()])
+        .collect();
+    let parts: Vec<&str> = cuts
+        .windows(2)
+        .map(|cut| &row.text[cut[0]..cut[1]])
+        .collect();
+    json!([row.answer_line, row.output_line, sign, parts])
+}

@@ -1,0 +1,70 @@
+//! The one place that decides what a student may see of an attempt.
+
+use crate::model::{Attempt, CaseResult, Evidence, Mismatch, Verdict};
+
+const OUR_FAULT: &str =
+    "The judge failed. This is not your program's fault, and it has no score yet.";
+
+/// An attempt that holds nothing of a hidden case but its verdict and credit.
+pub struct Public(Attempt);
+
+impl std::ops::Deref for Public {
+    type Target = Attempt;
+
+    fn deref(&self) -> &Attempt {
+        &self.0
+    }
+}
+
+/// A hidden case loses even its name, which says what it tests, and its measurements and exit
+/// status, in which a program can spell out its input. A judge error's words may quote a checker.
+pub fn public(attempt: &Attempt) -> Public {
+    let mut hidden = 0;
+    let cases = attempt.cases.iter().map(|case| {
+        let bare = |name: String| CaseResult {
+            name,
+            is_sample: case.is_sample,
+            verdict: case.verdict,
+            credit: case.credit,
+            is_in_points: false,
+            usage: None,
+            message: String::new(),
+            evidence: None,
+        };
+        if !case.is_sample {
+            hidden += 1;
+            return bare(format!("hidden {hidden}"));
+        }
+        if case.verdict == Verdict::JudgeError {
+            return bare(case.name.clone());
+        }
+        let evidence = case.evidence.clone().map(|evidence| Evidence {
+            staff_message: String::new(),
+            mismatch: evidence.mismatch.map(|mismatch| Mismatch {
+                accepted_by: None,
+                ..mismatch
+            }),
+            ..*evidence
+        });
+        CaseResult {
+            message: case.message.clone(),
+            evidence: evidence.map(Box::new),
+            ..bare(case.name.clone())
+        }
+    });
+    Public(Attempt {
+        message: if attempt.verdict == Verdict::JudgeError {
+            OUR_FAULT.to_owned()
+        } else {
+            attempt.message.clone()
+        },
+        cases: cases.collect(),
+        problem: attempt.problem.clone(),
+        submission: attempt.submission.clone(),
+        language: attempt.language.clone(),
+        student: attempt.student.clone(),
+        groups: attempt.groups.clone(),
+        expected: None,
+        ..*attempt
+    })
+}

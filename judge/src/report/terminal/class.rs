@@ -1,0 +1,227 @@
+//! A graded class: a line for each student, then what the teacher has to look at.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::layout::{
+    Align, BAD, GOOD, QUIET, STRONG, WARNING, block, indented, left, paint, right, table, table_of,
+};
+use super::summary::isolation;
+use crate::model::text::{clipped, visible};
+use crate::model::units::{count, mark, time};
+use crate::model::{Changes, Class, Effort, Layer, Member, Move, Student, Verdict, Work};
+use crate::report::phrases::{adjustments, attempt_message, case_message, first_surprise};
+
+const NAME_WIDTH: usize = 40;
+/// The most lines under a heading whose whole list is in the files.
+const LISTED: usize = 30;
+
+/// Takes the members one at a time, and keeps only their lines.
+pub struct Table<'a> {
+    class: &'a Class,
+    rows: Vec<Vec<String>>,
+    repairs: Vec<String>,
+    ambiguous: Vec<String>,
+    /// The students whom each judge error struck.
+    unjudged: BTreeMap<String, Vec<String>>,
+    totals: Vec<f64>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(class: &'a Class) -> Self {
+        let problems = class
+            .problems
+            .iter()
+            .flat_map(|problem| [visible(&problem.id), String::new()]);
+        let total = (class.problems.len() > 1).then(|| "total".to_owned());
+        let headings = ["student".to_owned()]
+            .into_iter()
+            .chain(problems)
+            .chain(total)
+            .chain([String::new()]);
+        let headings = headings.map(|heading| {
+            if heading.is_empty() {
+                heading
+            } else {
+                paint(STRONG, heading)
+            }
+        });
+        Self {
+            class,
+            rows: vec![headings.collect()],
+            repairs: Vec::new(),
+            ambiguous: Vec::new(),
+            unjudged: BTreeMap::new(),
+            totals: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, member: &Member) {
+        let (name, is_alone) = (name(&member.student), self.class.problems.len() == 1);
+        let (mut row, mut remarks) = (vec![name.clone()], Vec::new());
+        for work in &member.work {
+            let attempt = &work.attempt;
+            let style = match attempt.verdict {
+                Verdict::Accepted => GOOD,
+                Verdict::JudgeError | Verdict::NoProgram => WARNING,
+                _ => BAD,
+            };
+            row.extend([
+                score(work.final_score(), attempt.max_score),
+                paint(style, attempt.verdict),
+            ]);
+            remarks.extend(is_alone.then(|| account(work)).into_iter().flatten());
+            for remark in adjustments(&work.terms) {
+                remarks.extend((!remarks.contains(&remark)).then_some(remark));
+            }
+            if work.terms.is_ambiguous {
+                self.ambiguous
+                    .push(format!("{name}, {}: {}", attempt.problem, attempt.message));
+            } else if attempt.verdict == Verdict::JudgeError {
+                let why = first_surprise(attempt).map_or(attempt.message.clone(), case_message);
+                self.unjudged
+                    .entry(format!("{}: {why}", attempt.problem))
+                    .or_default()
+                    .push(name.clone());
+            }
+        }
+        row.extend((!is_alone).then(|| score(member.total(), self.class.points())));
+        row.push(remarks.join("; "));
+        self.rows.push(row);
+        self.repairs
+            .extend(member.notes.iter().map(|note| format!("{name}: {note}")));
+        self.totals.extend(member.total());
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        !self.unjudged.is_empty()
+    }
+
+    pub fn text(&self) -> String {
+        let class = self.class;
+        let mut aligns: Vec<Align> = vec![left];
+        aligns.extend(class.problems.iter().flat_map(|_| [right as Align, left]));
+        aligns.extend((class.problems.len() > 1).then_some(right as Align));
+        aligns.push(left);
+        let unjudged = self.unjudged.iter().flat_map(|(why, names)| {
+            let who = if let [only] = &names[..] {
+                only.clone()
+            } else {
+                count(names.len(), "student")
+            };
+            format!("{who}, {why}")
+                .lines()
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        });
+        [
+            format!("{}: {}\n\n", visible(&class.name), class.layout.description()),
+            block(table_of(&aligns, &self.rows)),
+            section("repaired or left out", &self.repairs, LISTED),
+            section("about the class", &class.notes, usize::MAX),
+            section("not judged until you name the problem with --problem, or the file in the adjustments", &self.ambiguous, LISTED),
+            section("without a score, since the judge failed; mend the cause and run the same command", &unjudged.collect::<Vec<_>>(), LISTED),
+        ]
+        .concat()
+    }
+
+    pub fn totals(&self) -> String {
+        let (mut totals, points) = (self.totals.clone(), self.class.points());
+        totals.sort_by(f64::total_cmp);
+        let students = paint(STRONG, count(self.class.students, "student"));
+        let Some(last) = totals.len().checked_sub(1) else {
+            return format!("{students}: no scores\n");
+        };
+        let mean = totals.iter().sum::<f64>() / totals.len() as f64;
+        let median = totals[last / 2].midpoint(totals[totals.len() / 2]);
+        let full = totals
+            .iter()
+            .filter(|total| mark(**total, points) >= mark(points, points))
+            .count();
+        let [mean, median, points] = [mean, median, points].map(|figure| mark(figure, points));
+        format!("{students}: mean {mean} and median {median} of {points}, {full} with full marks\n")
+    }
+}
+
+/// What happened to an attempt that was not accepted.
+fn account(work: &Work) -> Option<String> {
+    let attempt = &work.attempt;
+    let passed = attempt
+        .cases
+        .iter()
+        .filter(|case| case.verdict == Verdict::Accepted)
+        .count();
+    match attempt.cases.len() {
+        0 => Some(clipped(&attempt_message(attempt), 100)),
+        all => (passed < all).then(|| format!("passed {passed} of {}", count(all, "case"))),
+    }
+}
+
+/// Empty when there are no lines.
+pub fn section(heading: &str, lines: &[String], most: usize) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    let rest = (lines.len() > most)
+        .then(|| format!("… and {} more, which report.html shows", lines.len() - most));
+    let lines = lines
+        .iter()
+        .take(most)
+        .map(visible)
+        .chain(rest)
+        .map(indented);
+    format!(
+        "\n{}\n{}",
+        paint(STRONG, format!("{heading}:")),
+        block(lines)
+    )
+}
+
+pub fn changes(changes: &Changes) -> String {
+    let row = |Move {
+                   student,
+                   problem,
+                   from,
+                   to,
+               }: &Move| {
+        let [from, to] = [from, to].map(|figure| score(*figure, f64::INFINITY));
+        [name(student), visible(problem), from, "→".to_owned(), to]
+    };
+    let moved = table(
+        [left, left, right, left, right],
+        &changes.moved.iter().map(row).collect::<Vec<_>>(),
+    );
+    let names = |students: &[Student]| students.iter().map(name).collect::<Vec<_>>();
+    let moved = if moved.is_empty() {
+        "\nno score moved\n".to_owned()
+    } else {
+        section("scores that moved", &moved, usize::MAX)
+    };
+    moved
+        + &section("new in the download", &names(&changes.added), usize::MAX)
+        + &section(
+            "gone from the download",
+            &names(&changes.removed),
+            usize::MAX,
+        )
+}
+
+pub fn effort(effort: Effort, elapsed: Duration, layers: &[Layer]) -> String {
+    let work = format!(
+        "ran {} and reused {} in {},",
+        count(effort.ran, "case"),
+        effort.recalled,
+        time(elapsed)
+    );
+    format!("{} {}\n", paint(QUIET, work), isolation(layers))
+}
+
+fn name(student: &Student) -> String {
+    let name = clipped(&student.name, NAME_WIDTH);
+    let id = student.id.clone().filter(|id| *id != student.name);
+    visible(Student { name, id }.to_string())
+}
+
+fn score(score: Option<f64>, max: f64) -> String {
+    score.map_or("-".to_owned(), |score| mark(score, max).to_string())
+}
