@@ -1,6 +1,5 @@
 //! `judge` grades programs against testcases. docs/architecture.md describes the layers.
 
-#[allow(dead_code, unused_imports)]
 mod archive;
 mod author;
 mod build;

@@ -99,3 +99,19 @@ pub fn show(name: &str, time: Duration, base: Duration) {
         time.div_duration_f64(base)
     );
 }
+
+/// The kernel's high-water mark for the judge's process, read until it ends.
+pub fn peak_mib(judge: &mut Command, status: i32) -> f64 {
+    let mut judge = judge.stdout(Stdio::null()).spawn().unwrap();
+    let mut peak: f64 = 0.0;
+    while judge.try_wait().unwrap().is_none() {
+        let text = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
+        let kib = text
+            .split_once("VmHWM:")
+            .and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<f64>().ok());
+        peak = kib.map_or(peak, |kib| kib / 1024.0);
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    assert_eq!(judge.wait().unwrap().code(), Some(status));
+    peak
+}

@@ -3,6 +3,7 @@
 //! `cargo bench` runs everything, and `cargo bench -- WORD` the parts whose names hold the word.
 
 mod bench;
+mod class;
 mod runs;
 mod stress;
 
@@ -16,6 +17,8 @@ const PARTS: &[Part] = &[
     ("memory", runs::memory),
     ("overshoot", runs::overshoot),
     ("scaling", runs::scaling),
+    ("class-builds", class::builds),
+    ("class-size", class::size),
     ("stress-rate", stress::rate),
     ("stress-shrinking", stress::shrinking),
 ];

@@ -1,13 +1,12 @@
 //! What running cases costs. The floor is a loop that spawns the program and drains its output.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::bench::{Bench, in_parallel, jobs, medians, show, succeed, timed};
+use crate::bench::{Bench, in_parallel, jobs, medians, peak_mib, show, succeed, timed};
 
 pub const SUM: &str = r#"#include <stdio.h>
 int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) != 2) return 1; printf("%ld\n", a + b); }
@@ -51,9 +50,10 @@ pub fn large_outputs(bench: &Bench) {
 
 /// The judge's own peak on a 1 GB output, right and then wrong from its first byte.
 pub fn memory(bench: &Bench) {
+    let peak = |status| peak_mib(&mut bench.judge(&["run", "cases", "program.c"]), status);
     blocks(bench, 1, 16_667);
     bench.write("judge.toml", "[limits]\noutput = \"2GiB\"\ntime = \"30s\"");
-    println!("  {:<28}{:>9.1} MiB", "1 GB, accepted", peak_mib(bench, 0));
+    println!("  {:<28}{:>9.1} MiB", "1 GB, accepted", peak(0));
     std::io::Write::write_all(
         &mut File::options()
             .write(true)
@@ -62,7 +62,7 @@ pub fn memory(bench: &Bench) {
         b"0",
     )
     .unwrap();
-    println!("  {:<28}{:>9.1} MiB", "1 GB, wrong", peak_mib(bench, 1));
+    println!("  {:<28}{:>9.1} MiB", "1 GB, wrong", peak(1));
 }
 
 /// How far past a limit of 256 MiB a program gets before it is stopped.
@@ -177,24 +177,4 @@ fn compare_with_floor(bench: &Bench, cases: usize) {
     );
     oj.env("XDG_CACHE_HOME", bench.path("cache"));
     show("oj test", timed(|| drop(succeed(&mut oj))), floor);
-}
-
-/// The kernel's high-water mark for the judge's process, read until it ends.
-fn peak_mib(bench: &Bench, status: i32) -> f64 {
-    let mut judge = bench
-        .judge(&["run", "cases", "program.c"])
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
-    let mut peak: f64 = 0.0;
-    while judge.try_wait().unwrap().is_none() {
-        let text = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
-        let kib = text
-            .split_once("VmHWM:")
-            .and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<f64>().ok());
-        peak = kib.map_or(peak, |kib| kib / 1024.0);
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    assert_eq!(judge.wait().unwrap().code(), Some(status));
-    peak
 }

@@ -1,0 +1,111 @@
+//! What grading a class costs: its builds, a regrade, and growth with its size.
+
+use std::fs;
+
+use crate::bench::{Bench, in_parallel, medians, peak_mib, show, succeed, timed};
+
+/// A contest program that sorts and sums. `STUDENT` makes each one different.
+const CONTEST: &str = r#"#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    ios::sync_with_stdio(false);
+    vector<long long> numbers;
+    for (long long number; cin >> number;) numbers.push_back(number + STUDENT);
+    sort(numbers.begin(), numbers.end());
+    cout << accumulate(numbers.begin(), numbers.end(), 0LL) - STUDENT * (long long)numbers.size() << "\n";
+}
+"#;
+/// With a number in the place of `STUDENT-`, it is wrong in a way of its own on a third of the
+/// cases, so that the results have much to keep and little in common.
+const PARTLY_RIGHT: &str = r#"#include <stdio.h>
+static volatile char student[] = "STUDENT-";
+int main(void) {
+    long a, b;
+    if (scanf("%ld %ld", &a, &b) != 2) return 1;
+    if (a % 3 == 0) for (int i = 0; i < 8; i++) putchar(student[i]);
+    printf("%ld\n", a + b);
+}
+"#;
+
+/// The floor compiles each submission and runs nothing. The judge starts with an empty cache.
+pub fn builds(bench: &Bench) {
+    const STUDENTS: usize = 100;
+    sums(bench, 10);
+    for student in 0..STUDENTS {
+        bench.write(
+            format!("class/s{student}.cpp"),
+            CONTEST.replace("STUDENT", &student.to_string()),
+        );
+    }
+    let floor = timed(|| {
+        in_parallel(STUDENTS, |student| {
+            let (source, program) = (format!("class/s{student}.cpp"), format!("s{student}"));
+            succeed(&mut bench.command("g++", &["-O2", "-o", &program, &source]));
+        })
+    });
+    let grade = || {
+        let report = succeed(&mut bench.judge(&["grade", "class", "--out", "results"]));
+        assert!(
+            report.contains(&format!("{STUDENTS} with full marks")),
+            "{report}"
+        );
+    };
+    let first = timed(grade);
+    let [again] = medians(5, [&grade]);
+    show("a g++ -O2 loop", floor, first);
+    show("judge grade", first, first);
+    println!(
+        "  {:<28}{:>9.3} s {:>8.3} ×",
+        "unchanged, again",
+        again.as_secs_f64(),
+        again.div_duration_f64(first)
+    );
+}
+
+/// Every student hands in an executable of their own, so that every case runs and none is built.
+pub fn size(bench: &Bench) {
+    sums(bench, 30);
+    bench.write("program.c", PARTLY_RIGHT);
+    succeed(&mut bench.command("gcc", &["-O2", "-o", "program", "program.c"]));
+    let mut program = fs::read(bench.path("program")).unwrap();
+    let place = memchr::memmem::find(&program, b"STUDENT-").unwrap();
+    let mut base = None;
+    for (students, name) in [(300, "300"), (3000, "3,000")] {
+        for student in 0..students {
+            program[place..place + 8]
+                .copy_from_slice(format!("{students:04}{student:04}").as_bytes());
+            bench.write(format!("{students}/s{student}"), &program);
+        }
+        let (class, out, mut peak) = (students.to_string(), format!("results-{students}"), 0.0);
+        let time =
+            timed(|| peak = peak_mib(&mut bench.judge(&["grade", &class, "--out", &out]), 0));
+        show(
+            &format!("{name} students × 30 cases"),
+            time,
+            *base.get_or_insert(time),
+        );
+        let report = bench
+            .path(out)
+            .join("report.html")
+            .metadata()
+            .unwrap()
+            .len();
+        println!("  {:<28}{peak:>9.1} MiB", "  the judge's peak");
+        println!(
+            "  {:<28}{:>9.1} MiB",
+            "  report.html",
+            report as f64 / f64::from(1 << 20)
+        );
+    }
+}
+
+fn sums(bench: &Bench, count: usize) {
+    bench.write("problems/sum/problem.toml", "");
+    for case in 0..count {
+        bench.write(format!("testcases/sum/{case}.in"), format!("{case} 1\n"));
+        bench.write(
+            format!("testcases/sum/{case}.out"),
+            format!("{}\n", case + 1),
+        );
+    }
+}
