@@ -95,7 +95,16 @@ impl Project {
         let mut problems = Vec::new();
         let mut seen = BTreeSet::new();
         let wanted = if ids.is_empty() { &known } else { ids };
-        for id in wanted.iter().filter(|id| seen.insert(*id)) {
+        let wanted = wanted.iter().map(|name| {
+            id_of(
+                root,
+                &known,
+                name.as_ref(),
+                &["problems", "solutions", "testcases"],
+            )
+            .unwrap_or(name)
+        });
+        for id in wanted.filter(|id| seen.insert(*id)) {
             if known.contains(id) {
                 problems.push(self.resolve(root, id, needs, &mut mistakes));
             } else {
@@ -120,12 +129,8 @@ impl Project {
             None => Vec::new(),
         };
         let path = Path::new(name).canonicalize().ok();
-        let is_spec_folder = |id: &&String| {
-            let root = self.root.as_ref();
-            root.is_some_and(|root| Some(root.join("problems").join(id)) == path)
-        };
-        let by_name = known.iter().find(|id| name == id.as_str());
-        if let Some(id) = by_name.or(known.iter().find(is_spec_folder)) {
+        let root = self.root.as_deref();
+        if let Some(id) = root.and_then(|root| id_of(root, &known, name, &["problems"])) {
             let mut found = self.problems(std::slice::from_ref(id), Needs::Cases)?;
             return Ok(found.remove(0));
         }
@@ -187,6 +192,18 @@ impl Project {
         mistakes.extend(abridged(found, folder.label()));
         problem
     }
+}
+
+/// The id that `name` is, or whose folder under one of `parents` it leads to, as a shell completes it.
+fn id_of<'a>(root: &Path, ids: &'a [String], name: &OsStr, parents: &[&str]) -> Option<&'a String> {
+    ids.iter().find(|id| name == id.as_str()).or_else(|| {
+        let path = Path::new(name).canonicalize().ok()?;
+        ids.iter().find(|id| {
+            parents
+                .iter()
+                .any(|parent| root.join(parent).join(id) == path)
+        })
+    })
 }
 
 fn unless<T>(mistakes: Vec<Diagnostic>, result: T) -> Result<T, Diagnostics> {

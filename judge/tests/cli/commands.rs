@@ -254,3 +254,35 @@ fn colour_is_for_terminals_unless_asked_for() {
     project.judge(["test"]).never_says("\x1b");
     project.judge(["test", "--color", "always"]).says("\x1b[");
 }
+
+#[test]
+fn a_problem_may_be_named_by_one_of_its_folders() {
+    let project = Project::sum().solution("reference", SUM_SH);
+    project
+        .judge([
+            "test",
+            "problems/sum/",
+            "solutions/sum",
+            "testcases/sum",
+            "sum",
+        ])
+        .exits(0)
+        .says("ran 1 case ");
+}
+
+#[test]
+fn a_temporary_folder_that_is_missing_is_named_once() {
+    let project = Project::sum().solution("reference", SUM_SH);
+    let ran = Ran::of(
+        project
+            .command(["test"])
+            .env("TMPDIR", project.path("absent")),
+    )
+    .exits(3);
+    assert_eq!(
+        ran.stderr.matches("set TMPDIR").count(),
+        1,
+        "{}",
+        ran.stderr
+    );
+}
