@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::entry::{Entry, fill};
 use super::sources::{BINARY_NAME, Sources};
@@ -11,7 +12,6 @@ use super::toolchain::Toolchain;
 use crate::model::units::{GIB, KIB, MIB};
 use crate::model::{Language, Limits};
 use crate::sandbox::{self, Request, Sandbox};
-use std::sync::Arc;
 
 /// The least that a run may keep in its scratch folder. A larger output limit raises it.
 const SCRATCH: u64 = 64 * MIB;
@@ -20,7 +20,6 @@ pub struct Built {
     pub language: Language,
     /// Equal for programs that behave the same: it covers the sources, commands and tools.
     pub digest: String,
-    pub(super) is_cargo: bool,
     folder: PathBuf,
     entry: Entry,
     toolchain: Arc<Toolchain>,
@@ -38,7 +37,6 @@ impl Built {
         Self {
             language: sources.language.clone(),
             digest: key.to_hex().to_string(),
-            is_cargo: sources.is_cargo,
             readable: sandbox.expose(toolchain.readable.iter().cloned().chain([folder.clone()])),
             folder,
             entry: sources.entry.clone(),

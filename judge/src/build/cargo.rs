@@ -11,10 +11,25 @@ use std::path::{Path, PathBuf};
 
 use super::Error;
 use super::compile::Job;
+use super::entry::best;
+use super::files::{Files, has_extension};
 use super::toolchain::{Toolchain, variable};
 
 const HOME: &str = ".cargo-home";
 const DOWNLOADS: [&str; 3] = ["registry/index", "registry/cache", "git/db"];
+
+/// The folder of the outermost manifest, which an archive may have wrapped in others.
+pub fn package(files: &Files) -> Option<PathBuf> {
+    let manifests = files.keys().filter(|file| file.ends_with("Cargo.toml"));
+    let outermost = manifests.min_by_key(|file| file.components().count())?;
+    let folder = outermost.parent()?;
+    let mut sources = files
+        .keys()
+        .filter(|file| has_extension(file, &["rs"]))
+        .peekable();
+    (sources.peek().is_some() && sources.all(|file| file.starts_with(folder)))
+        .then(|| folder.to_owned())
+}
 
 pub fn adapt(job: &mut Job, toolchain: &Toolchain) {
     let arguments = [
@@ -77,7 +92,7 @@ pub fn executable(messages: &[u8]) -> Result<PathBuf, Error> {
             Some((is_main, PathBuf::from(message["executable"].as_str()?)))
         })
         .collect();
-    match &super::entry::best(found.into_iter())[..] {
+    match &best(found.into_iter())[..] {
         [one] => Ok(one.clone()),
         [] => Err(Error::Rejected(
             "the Cargo project has no binary target".to_owned(),

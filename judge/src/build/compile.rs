@@ -10,9 +10,10 @@ use std::time::Duration;
 use walkdir::WalkDir;
 
 use super::entry::{argument, fill};
-use super::sources::{BINARY_NAME, Files, Sources};
+use super::files::Files;
+use super::sources::{BINARY_NAME, Sources};
 use super::toolchain::Toolchain;
-use super::{Builder, Error, cargo};
+use super::{Builder, Error, c, cargo};
 use crate::model::units::{GIB, MIB, size, time};
 use crate::model::{Excerpt, Limits};
 use crate::sandbox::{self, Exit, Finished, Limit, Request, Runner, Workspace};
@@ -54,18 +55,18 @@ impl Job {
             match toolchain.tool(word).filter(|_| command.is_empty()) {
                 Some(tool) => command.push(tool),
                 None if word == "{sources}" => command.extend(
-                    sources
-                        .files
-                        .keys()
-                        .filter(|file| sources.language.owns(file))
+                    c::units(&sources.language, &sources.files)
+                        .into_iter()
                         .map(|file| argument(file)),
                 ),
                 None => command.push(fill(word, value)),
             }
         }
+        let mut environment = toolchain.environment.clone();
+        environment.extend(c::header_path(&sources.language, &sources.files));
         Self {
             command,
-            environment: toolchain.environment.clone(),
+            environment,
             readable: toolchain.readable.clone(),
             time: TIME,
         }

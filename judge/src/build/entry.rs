@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use super::sources::Files;
+use super::driver::SOLUTION;
+use super::files::Files;
 use super::{Error, java};
 use crate::model::Language;
 use crate::model::text::visible;
@@ -49,7 +50,7 @@ impl Entry {
                     .as_ref()
                     .is_some_and(|pattern| pattern.is_match(&String::from_utf8_lossy(content)));
             // A script needs no marker to be a start: it is enough that it imports the submission.
-            let drives = is_teachers && !is_imported && imports(content, "solution");
+            let drives = is_teachers && !is_imported && imports(content, SOLUTION);
             (
                 (
                     drives || (matches && is_teachers),

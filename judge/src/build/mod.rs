@@ -3,11 +3,14 @@
 //! A failure is the program's only when the same toolchain is seen to handle a sound program.
 
 mod built;
+mod c;
 mod cache;
 mod cargo;
 mod compile;
+mod driver;
 mod entry;
 mod evict;
+mod files;
 mod header;
 mod java;
 mod once;
@@ -18,10 +21,13 @@ mod trial;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rustix::fs::StatVfsMountFlags;
+
 pub use built::Built;
 pub use cache::clear as clear_cache;
 pub use compile::MEMORY as COMPILER_MEMORY;
-pub use sources::{BY_PRODUCTS, HEADERS, Recipe, Sources, has_extension};
+pub use files::{BY_PRODUCTS, HEADERS, has_extension};
+pub use sources::{Recipe, Sources};
 
 use crate::model::{Language, Program};
 use crate::sandbox::{self, Runner, Sandbox};
@@ -73,6 +79,7 @@ pub struct Builder {
     toolchains: OnceMap<(String, bool), Result<Arc<Toolchain>, Error>>,
     builds: OnceMap<blake3::Hash, Result<Arc<Built>, Error>>,
     trials: OnceMap<(String, bool), Result<(), Error>>,
+    runtimes: OnceMap<String, Result<(), Error>>,
     header: header::Precompiled,
 }
 
@@ -85,6 +92,7 @@ impl Builder {
             toolchains: OnceMap::default(),
             builds: OnceMap::default(),
             trials: OnceMap::default(),
+            runtimes: OnceMap::default(),
             header: header::Precompiled::default(),
         }
     }
@@ -110,6 +118,14 @@ impl Builder {
                 Some(found) => found?,
                 None => self.compile(runner, sources, &toolchain, &key)?,
             };
+            if rustix::fs::statvfs(&folder).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
+                && sources.language.run.iter().any(|word| word.contains("{binary}"))
+            {
+                return Err(Error::Failed(format!(
+                    "{} is on a disk that is mounted noexec; choose another folder with --cache-dir",
+                    self.options.cache.display()
+                )));
+            }
             Ok(Arc::new(Built::new(
                 &self.sandbox,
                 sources,

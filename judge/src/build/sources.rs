@@ -1,30 +1,20 @@
 //! Reads a program into the files that its build starts from, and tells its language.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use regex_lite::{Captures, Regex};
 
 use super::entry::{self, Entry};
+use super::files::{Files, HEADERS, add_headers_beside, gather, has_extension, inside, name_of};
 use super::toolchain::{Toolchain, is_program};
-use super::{Error, java};
+use super::{Error, c, cargo, driver, java};
 use crate::model::text::visible;
-use crate::model::units::{MIB, size};
-use crate::model::{BINARY, Language, Problem, is_litter};
+use crate::model::{BINARY, Language, Problem};
 
-const MOST_FILES: usize = 1000;
-const MOST_BYTES: u64 = 256 * MIB;
-pub const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tcc"];
-/// What tools leave in a project folder.
-pub const BY_PRODUCTS: [&str; 4] = ["target", "venv", "CMakeFiles", "cmake-build-debug"];
 /// The name of an executable in its build folder.
 pub const BINARY_NAME: &str = "program.bin";
-
-pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 #[derive(Clone, Copy)]
 pub enum Recipe<'a> {
@@ -44,25 +34,33 @@ pub struct Sources {
     pub(super) is_trial: bool,
     pub(super) entry: Entry,
     /// A lone file is built under a plain name, so that equal files share a build and none hides a
-    /// standard module. This is the name that it came with.
-    own_name: Option<String>,
+    /// standard module. This is that name, and the one that it came with.
+    renamed: Option<(PathBuf, PathBuf)>,
 }
 
 impl Sources {
     pub fn read(path: &Path, languages: &[Language], recipe: Recipe<'_>) -> Result<Self, Error> {
-        let (allowed, include) = match recipe {
-            Recipe::For(problem) => (problem.languages.as_deref(), &problem.include[..]),
-            Recipe::Tool => (None, &[][..]),
+        let (allowed, include, cases) = match recipe {
+            Recipe::For(problem) => (
+                problem.languages.as_deref(),
+                &problem.include[..],
+                &problem.cases[..],
+            ),
+            Recipe::Tool => (None, &[][..], &[][..]),
         };
-        let name = Path::new(path.file_name().unwrap_or_default());
+        let name = name_of(path);
         let is_folder = path.is_dir();
         let mut files = Files::new();
-        gather(
-            path,
-            if is_folder { Path::new("") } else { name },
-            &mut files,
-        )?;
-        let is_cargo = files.contains_key(Path::new("Cargo.toml")) && is_folder;
+        if is_folder {
+            gather(path, Path::new(""), cases, &mut files)?;
+        } else {
+            gather(path, name, &[], &mut files)?;
+        }
+        let package = cargo::package(&files).filter(|_| is_folder);
+        let mut is_cargo = package.is_some();
+        if let Some(package) = package {
+            files = inside(files, &package);
+        }
         if matches!(recipe, Recipe::Tool)
             && is_folder
             && let Some(language) = scripted(&files)
@@ -88,33 +86,31 @@ impl Sources {
 
         let mut added = Files::new();
         for path in include {
-            gather(
-                path,
-                Path::new(path.file_name().unwrap_or_default()),
-                &mut added,
-            )
-            .map_err(|error| Error::Failed(error.to_string()))?;
+            gather(path, name_of(path), &[], &mut added)
+                .map_err(|error| Error::Failed(error.to_string()))?;
         }
         if matches!(recipe, Recipe::Tool) && !is_folder {
             add_headers_beside(path, &mut files)?;
         }
-        let mut own_name = None;
-        if !is_folder && let Some(content) = files.remove(name) {
-            own_name = Some(visible(name.as_os_str().as_encoded_bytes()));
-            let has_driver = added.keys().any(|file| language.owns(file));
-            let plain = match name.extension() {
-                _ if language.name == BINARY => PathBuf::from(BINARY_NAME),
-                extension => Path::new(if has_driver { "solution" } else { "main" })
-                    .with_extension(extension.unwrap_or_default()),
-            };
-            // A driver that imports the submission by the name it came with finds it there.
-            let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-            let is_imported = has_driver
-                && !added.contains_key(name)
-                && added.values().any(|text| entry::imports(text, &stem));
-            files.insert(if is_imported { name.to_owned() } else { plain }, content);
+        // Its manifest could name any file as the start, and so get round the driver.
+        if is_cargo && driver::starts_rust(&added) {
+            files = inside(files, Path::new("src"));
+            is_cargo = false;
         }
-        Self::assemble(language, is_cargo, files, added, own_name)
+        let renamed = if !is_folder {
+            Some((
+                driver::name_for_file(name, &language, &added),
+                name.to_owned(),
+            ))
+        } else {
+            driver::name_in_folder(&files, &language, &added).filter(|_| !is_cargo)
+        };
+        if let Some((plain, own)) = &renamed
+            && let Some(content) = files.remove(own)
+        {
+            files.insert(plain.clone(), content);
+        }
+        Self::assemble(language, is_cargo, files, added, renamed)
     }
 
     /// A program that the judge itself supplies.
@@ -135,7 +131,7 @@ impl Sources {
         is_cargo: bool,
         own: Files,
         added: Files,
-        own_name: Option<String>,
+        renamed: Option<(PathBuf, PathBuf)>,
     ) -> Result<Self, Error> {
         let tidy = |files: Files| -> Files {
             files
@@ -146,6 +142,7 @@ impl Sources {
         let (mut files, added) = (tidy(own), tidy(added));
         let teachers: BTreeSet<PathBuf> = added.keys().cloned().collect();
         files.extend(added);
+        c::prefer_one_main(&language, &mut files, &teachers);
         let entry = if is_cargo {
             Entry::default()
         } else {
@@ -157,7 +154,7 @@ impl Sources {
             is_cargo,
             is_trial: false,
             entry,
-            own_name,
+            renamed,
         })
     }
 
@@ -191,22 +188,27 @@ impl Sources {
 
     /// Gives a lone file its own name back in the compiler's words.
     pub(super) fn with_own_name(&self, words: &str) -> String {
-        let (Some(own), Some(extension)) = (&self.own_name, self.entry.main.extension()) else {
+        let Some((plain, own)) = &self.renamed else {
             return words.to_owned();
         };
-        let plain = format!("main.{}", extension.display());
-        if self.entry.main != Path::new(&plain) {
-            return words.to_owned();
-        }
-        words
-            .replace(&format!("./{plain}"), &plain)
-            .replace(&plain, own)
+        let own = visible(own.as_os_str().as_encoded_bytes());
+        let plain = regex_lite::escape(&plain.to_string_lossy());
+        // `domain.c` and `main.count` in a quoted line of source are not the file.
+        Regex::new(&format!(r"(^|[^\w./])(?:\./)?{plain}\b")).map_or(words.to_owned(), |name| {
+            name.replace_all(words, |found: &Captures<'_>| format!("{}{own}", &found[1]))
+                .into_owned()
+        })
     }
 }
 
 impl Language {
     pub fn owns(&self, file: &Path) -> bool {
-        has_extension(file, &self.extensions)
+        self.extension_of(file).is_some()
+    }
+
+    /// The file's extension as the language spells it.
+    pub(super) fn extension_of(&self, file: &Path) -> Option<&str> {
+        (self.extensions.iter().map(String::as_str)).find(|known| has_extension(file, &[known]))
     }
 }
 
@@ -231,82 +233,6 @@ fn scripted(files: &Files) -> Option<Language> {
         run: shell(&[r#"exec "$0" "$@""#, "{dir}/run"]),
         ..Language::named("script")
     })
-}
-
-pub fn has_extension(file: &Path, extensions: &[impl AsRef<OsStr>]) -> bool {
-    file.extension().is_some_and(|own| {
-        extensions
-            .iter()
-            .any(|known| own.eq_ignore_ascii_case(known))
-    })
-}
-
-/// Adds the file or folder at `top` as `name`. A link that leads out of a folder is left behind,
-/// for it could lead to an answer.
-fn gather(top: &Path, name: &Path, files: &mut Files) -> Result<(), Error> {
-    let unreadable = |error: io::Error| {
-        Error::Failed(format!(
-            "cannot read {}: {error}",
-            visible(top.as_os_str().as_encoded_bytes())
-        ))
-    };
-    let real = top.canonicalize().map_err(unreadable)?;
-    let mut room = MOST_BYTES;
-    let is_wanted =
-        |name: &OsStr| !is_litter(name) && !BY_PRODUCTS.iter().any(|folder| name == *folder);
-    for entry in WalkDir::new(&real)
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || is_wanted(entry.file_name()))
-    {
-        let entry = entry.map_err(|error| unreadable(error.into()))?;
-        let Some(file) = entry
-            .path()
-            .canonicalize()
-            .ok()
-            .filter(|file| file.starts_with(&real) && file.is_file())
-        else {
-            continue;
-        };
-        let file = File::open(file).map_err(unreadable)?;
-        let length = file.metadata().map_err(unreadable)?.len();
-        if length > room || files.len() >= MOST_FILES {
-            return Err(Error::Rejected(format!(
-                "a program may have {MOST_FILES} files and {} at most; leave out what is not source",
-                size(MOST_BYTES)
-            )));
-        }
-        room -= length;
-        let mut content = Vec::with_capacity(length as usize);
-        file.take(length)
-            .read_to_end(&mut content)
-            .map_err(unreadable)?;
-        let inside = entry.path().strip_prefix(&real).unwrap_or(entry.path());
-        files.insert(
-            name.components().chain(inside.components()).collect(),
-            content,
-        );
-    }
-    Ok(())
-}
-
-fn add_headers_beside(source: &Path, files: &mut Files) -> Result<(), Error> {
-    let beside = source
-        .parent()
-        .and_then(|folder| fs::read_dir(folder).ok())
-        .into_iter()
-        .flatten()
-        .flatten();
-    for header in beside
-        .map(|entry| entry.path())
-        .filter(|path| has_extension(path, &HEADERS))
-    {
-        gather(
-            &header,
-            Path::new(header.file_name().unwrap_or_default()),
-            files,
-        )?;
-    }
-    Ok(())
 }
 
 /// Among several, the one that the problem allows, and then the one with a file called main.
@@ -362,11 +288,7 @@ fn tidy(language: &Language, mut path: PathBuf, content: Vec<u8>) -> (PathBuf, V
     if !language.owns(&path) && !has_extension(&path, &HEADERS) {
         return (path, content);
     }
-    if let Some(extension) = language
-        .extensions
-        .iter()
-        .find(|known| has_extension(&path, &[known]))
-    {
+    if let Some(extension) = language.extension_of(&path) {
         path.set_extension(extension);
     }
     // C passes the bytes of its literals on, and Python obeys a line that names their encoding.

@@ -14,19 +14,18 @@ use crate::model::text::visible;
 
 /// The parts of an installation that are exposed. The rest of a folder such as `~/.local` is the
 /// user's own.
-const PARTS: [&str; 11] = [
+const PARTS: [&str; 8] = [
     "bin",
     "lib",
     "lib32",
     "lib64",
     "libexec",
     "include",
-    "conf",
-    "jre",
-    "ssl",
-    "release",
+    "ssl/openssl.cnf",
     "pyvenv.cfg",
 ];
+/// Names that anyone might give to a folder of their own, so they are exposed only in a JDK.
+const JDK_PARTS: [&str; 3] = ["conf", "jre", "release"];
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 #[derive(Debug, Default)]
@@ -188,12 +187,13 @@ fn parts(installation: &Path) -> Vec<PathBuf> {
     {
         return Vec::new();
     }
+    let is_jdk = installation.join("release").is_file() && installation.join("bin/java").is_file();
+    let named = PARTS.iter().chain(JDK_PARTS.iter().filter(|_| is_jdk));
     // A cross or conda compiler keeps its C library in a folder named after its target.
-    let is_part = |name: &str| PARTS.contains(&name) || name.ends_with("-linux-gnu");
     let entries = fs::read_dir(installation).into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_name().to_str().is_some_and(is_part))
-        .map(|entry| entry.path())
+    let targets = entries.filter(|entry| entry.file_name().as_bytes().ends_with(b"-linux-gnu"));
+    (named.map(|part| installation.join(part)))
+        .chain(targets.map(|entry| entry.path()))
         .collect()
 }
 
@@ -207,14 +207,9 @@ fn missing(word: &str, language: &Language) -> Error {
 }
 
 pub fn mend(language: &Language) -> String {
-    match &language.install {
-        Some(what) => format!(
-            "install {what}, or correct [languages.{}] in judge.toml",
-            language.name
-        ),
-        None => format!(
-            "install it, or correct [languages.{}] in judge.toml",
-            language.name
-        ),
-    }
+    let what = language.install.as_deref().unwrap_or("it");
+    format!(
+        "install {what}, or correct [languages.{}] in judge.toml",
+        language.name
+    )
 }

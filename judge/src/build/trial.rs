@@ -48,19 +48,9 @@ impl Builder {
     ) -> Result<(), Error> {
         self.trials.get((language.name.clone(), is_cargo), || {
             let toolchain = self.toolchain(language, is_cargo)?;
-            let Some(&(name, text)) = SOUND_PROGRAMS
-                .iter()
-                .find(|(name, _)| language.owns(name.as_ref()))
-            else {
+            let Some(sources) = sound_program(language, is_cargo) else {
                 return Ok(());
             };
-            let files = if is_cargo {
-                vec![("Cargo.toml", MANIFEST), ("src/main.rs", text)]
-            } else {
-                vec![(name, text)]
-            };
-            let mut sources = Sources::of_text(language, is_cargo, &files)?;
-            sources.is_trial = true;
             // A build from an earlier day would say nothing about the compiler today.
             let key = blake3::hash(
                 format!(
@@ -82,7 +72,7 @@ impl Builder {
                 });
             tried.map_err(|error| match error {
                 Error::Rejected(words) => Error::Failed(format!(
-                    "the {} toolchain fails on a sound program; {}\n{words}",
+                    "the {} toolchain cannot build a sound program; {}\n{words}",
                     language.name,
                     mend(language)
                 )),
@@ -91,18 +81,17 @@ impl Builder {
         })
     }
 
-    /// After a crash: whether the program's runtime, if it has one, can run anything at all.
+    /// After a crash: whether a sound program in the same language runs. It needs an interpreter or
+    /// libraries just as the one that crashed does. If it cannot be built, that says nothing of them.
     pub fn vouch_for_runtime(&self, runner: &mut Runner<'_>, built: &Built) -> Result<(), Error> {
-        let has_runtime = built
-            .language
-            .run
-            .first()
-            .is_some_and(|word| !word.contains('{'));
-        if has_runtime {
-            self.try_language(runner, &built.language, built.is_cargo)
-        } else {
-            Ok(())
-        }
+        self.runtimes.get(built.language.name.clone(), || {
+            match sound_program(&built.language, false).map(|sources| self.build(runner, &sources))
+            {
+                Some(Ok(sound)) => run(runner, &sound),
+                Some(Err(Error::Interrupted)) => Err(Error::Interrupted),
+                _ => Ok(()),
+            }
+        })
     }
 
     pub(super) fn vouch_for(
@@ -118,6 +107,25 @@ impl Builder {
     }
 }
 
+/// A Cargo project gets a build script, as many crates have one.
+fn sound_program(language: &Language, is_cargo: bool) -> Option<Sources> {
+    let &(name, text) = SOUND_PROGRAMS
+        .iter()
+        .find(|(name, _)| language.owns(name.as_ref()))?;
+    let files = if is_cargo {
+        vec![
+            ("Cargo.toml", MANIFEST),
+            ("build.rs", text),
+            ("src/main.rs", text),
+        ]
+    } else {
+        vec![(name, text)]
+    };
+    let mut sources = Sources::of_text(language, is_cargo, &files).ok()?;
+    sources.is_trial = true;
+    Some(sources)
+}
+
 fn run(runner: &mut Runner<'_>, built: &Built) -> Result<(), Error> {
     let mut printed = Vec::new();
     let finished = sandbox::surviving(|| {
@@ -130,10 +138,13 @@ fn run(runner: &mut Runner<'_>, built: &Built) -> Result<(), Error> {
     if finished.outcome.exit.success() {
         return Ok(());
     }
-    let said = [printed, finished.stderr.head].concat();
-    Err(Error::Rejected(format!(
-        "it {}\n{}",
-        finished.outcome.exit,
-        Excerpt::head(&said, 0, 10).lines.join("\n")
+    let said = [finished.stderr.head, printed].concat();
+    let mut signs = vec![finished.outcome.exit.to_string()];
+    signs.extend(Excerpt::head(said.trim_ascii(), 0, 2).lines);
+    Err(Error::Failed(format!(
+        "the {} toolchain cannot run a sound program ({}); {}",
+        built.language.name,
+        signs.join("; "),
+        mend(&built.language)
     )))
 }

@@ -97,10 +97,8 @@ impl Global {
                 )?
             }
         };
-        if sandbox.isolation().seccomp && !sandbox.isolation().supervised {
-            output::warning(
-                "an outer sandbox keeps the judge from supervising system calls, so the process limit is only sampled",
-            );
+        for warning in sandbox.warnings() {
+            output::warning(&warning);
         }
         let builds = build::Options {
             languages: project.languages.clone(),

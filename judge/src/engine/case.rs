@@ -163,7 +163,7 @@ impl Slot<'_> {
         });
         performance.map_err(|error| match error {
             // No format, or no interpreter at the path that its first line names.
-            sandbox::Error::Exec(cause) if contestant.built.language.name == BINARY && matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT)) => {
+            sandbox::Error::Exec(cause) if contestant.built.language.name == BINARY && matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT | libc::EACCES | libc::ENOTDIR | libc::ELOOP | libc::ELIBBAD | libc::ENAMETOOLONG)) => {
                 Error::Unstartable(format!("could not be started: {cause}; it must be a Linux executable, or a script whose `#!` line names a system interpreter"))
             }
             other => other.into(),

@@ -60,6 +60,11 @@ pub fn failure(finished: &Finished, built: &Built, request: &Request) -> Option<
             Verdict::TimeLimit,
             format!("used more than {} of CPU time", time(limits.time)),
         ),
+        Some(Limit::Wall) if outcome.was_starved => (
+            Verdict::JudgeError,
+            "other work on this machine kept the program from running within its wall limit"
+                .to_owned(),
+        ),
         Some(Limit::Wall) => {
             let (wall, cpu) = (time(outcome.usage.wall), time(outcome.usage.cpu));
             let state = if outcome.usage.cpu * 2 < outcome.usage.wall {

@@ -28,6 +28,8 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use rustix::process::{Resource, getrlimit};
+
 pub use dialogue::{Dialogue, Side, Transcript, converse};
 pub use interrupt::Interrupt;
 pub use protocol::{Entry, Exit, Isolation, Limit, Outcome, Request};
@@ -36,11 +38,14 @@ pub use runner::{OVERRUN, RUNNER_ARGUMENT, serve};
 pub use slot::{Runner, Workspace};
 
 use crate::model::Layer;
+use crate::model::units::{MIB, size};
 use protocol::Setup;
 use slot::Process;
 
 /// Caps the Landlock version, so that the paths for older kernels can be tested. 0 turns it off.
 const LANDLOCK_CAP: &str = "JUDGE_LANDLOCK_VERSION";
+/// The default memory limit. A hard limit on the stack below this deserves a warning.
+const AMPLE_STACK: u64 = 256 * MIB;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -59,7 +64,7 @@ pub enum Error {
          allow user namespaces. To judge code that you trust without isolation, pass `--sandbox off`"
     )]
     Unavailable(String),
-    #[error("{0}")]
+    #[error(transparent)]
     Io(#[from] io::Error),
 }
 
@@ -170,6 +175,29 @@ impl Sandbox {
             ..
         } = self.isolation();
         landlock >= 3 && supervised
+    }
+
+    /// What the judge's own surroundings do to the limits.
+    pub fn warnings(&self) -> Vec<String> {
+        let Isolation {
+            seccomp,
+            supervised,
+            ..
+        } = self.isolation();
+        let hard = |resource| getrlimit(resource).maximum;
+        let unsupervised = (seccomp && !supervised).then(|| {
+            "an outer sandbox keeps the judge from supervising system calls, so the process limit is only sampled".to_owned()
+        });
+        let stack = hard(Resource::Stack).filter(|stack| *stack < AMPLE_STACK).map(|stack| {
+            format!("`ulimit -s` holds every stack to {}, so deep recursion can crash below the memory limit; use a shell without that limit", size(stack))
+        });
+        let addresses = getrlimit(Resource::As).current.map(|bytes| {
+            format!("`ulimit -v` holds every program to {} of addresses, so it can crash below the memory limit; use a shell without that limit", size(bytes))
+        });
+        [unsupervised, stack, addresses]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     pub fn missing(&self) -> &[(Layer, String)] {

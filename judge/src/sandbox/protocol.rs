@@ -95,6 +95,8 @@ pub struct Outcome {
     /// How long the program was ready to go on while the machine kept it waiting. It is measured
     /// only for a run that reaches its wall limit.
     pub delayed: Duration,
+    /// It was stopped at the wall limit before it had had that much of the machine.
+    pub was_starved: bool,
     /// It asked for memory that it could not have, in one piece.
     pub refused_memory: bool,
     /// It tried to start a process or a thread past the limit.

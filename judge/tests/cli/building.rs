@@ -3,7 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use crate::harness::{Project, Ran, SUM_RS, SUM_SH, needs};
+use crate::harness::{JUDGE, Project, Ran, SUM_RS, SUM_SH, needs};
+use crate::machines::{Machine, Namespaces};
 
 const SUM_C: &str = "#include <stdio.h>\nint main() { puts(\"3\"); }\n";
 const PRINT_JAVA: &str = "public static void main(String[] a) { System.out.println(3); }";
@@ -77,24 +78,6 @@ fn no_path_passes_through_a_shell() {
 }
 
 #[test]
-fn a_folder_starts_in_the_file_that_uses_the_others() {
-    needs!("python3");
-    let project = Project::sum()
-        .file("py/solve.py", "import helper\nprint(helper.X)")
-        .file("py/helper.py", "X = 3");
-    project.judge(["run", "sum", "py"]).exits(0);
-    project.write("py/other.py", "print(4)");
-    project
-        .judge(["run", "sum", "py"])
-        .exits(1)
-        .says("could start in other.py or in solve.py");
-    let project = project
-        .file("rs/app.rs", "mod three; fn main() { three::print() }")
-        .file("rs/three.rs", "pub fn print() { println!(\"3\") }");
-    project.judge(["run", "sum", "rs"]).exits(0);
-}
-
-#[test]
 fn a_compile_error_shows_the_compilers_words_under_the_files_own_name() {
     for name in ["first.rs", "copy.rs"] {
         let ran = Project::sum()
@@ -111,32 +94,66 @@ fn a_compile_error_shows_the_compilers_words_under_the_files_own_name() {
 }
 
 #[test]
-fn a_spec_restricts_languages_and_supplies_drivers() {
-    needs!("gcc", "python3");
-    let project = Project::sum()
-        .spec("languages = [\"c\", \"python\"]\ninclude = [\"main.c\", \"driver.py\"]");
-    project.write(
-        "problems/sum/main.c",
-        "#include <stdio.h>\nint add(int, int);\nint main() { printf(\"%d\", add(1, 2)); }",
-    );
-    project.write(
-        "problems/sum/driver.py",
-        "from solution import add\nprint(add(1, 2))",
+fn quoted_source_is_not_taken_for_the_files_name() {
+    needs!("gcc");
+    Project::sum()
+        .submit("x.c", "int main() { return domain.c + main.count; }")
+        .says("x.c:1")
+        .says("domain.c + main.count");
+}
+
+#[test]
+fn a_crash_that_every_program_would_have_is_the_machines_fault() {
+    needs!("gcc");
+    let project = Project::sum().file(
+        "judge.toml",
+        "[languages.c]\ncompile = \"gcc -Wl,--dynamic-linker=/bin/false -o {binary} {sources}\"",
     );
     project
-        .submit("main.c", "int add(int a, int b) { return a + b; }")
-        .gets("AC");
+        .submit("sum.c", SUM_C)
+        .exits(3)
+        .says("the c toolchain cannot run a sound program");
+}
+
+#[test]
+fn a_sanitizer_passes_a_sound_program_and_stops_an_overflow() {
+    needs!("gcc");
+    let project = Project::sum().file(
+        "judge.toml",
+        "[languages.c]\ncompile = \"gcc -fsanitize=address -o {binary} {sources}\"",
+    );
+    project.submit("sum.c", SUM_C).gets("AC");
     project
         .submit(
-            "mine.py",
-            "def add(a, b): return a + b\nif __name__ == '__main__': print('my own test')",
+            "past.c",
+            "int main(int n, char **v) { int a[1]; return a[n]; }",
         )
-        .gets("AC");
-    project
-        .submit("sum.rs", SUM_RS)
-        .gets("CE")
-        .says("takes c or python, not rust");
-    project.submit("sum", SUM_SH).gets("CE");
+        .gets("RE");
+}
+
+#[test]
+fn a_disk_that_runs_no_programs_is_the_machines_fault() {
+    let machine = Machine {
+        is_root: false,
+        namespaces: Namespaces::Allowed,
+        landlock: 6,
+    };
+    if !machine.is_possible() {
+        return;
+    }
+    let project = Project::sum()
+        .file("sum", SUM_SH)
+        .file("disk/mount-point", "");
+    let script =
+        "mount -t tmpfs -o noexec none disk && exec \"$0\" run sum sum --cache-dir disk/cache";
+    let mut command = Command::new("unshare");
+    Ran::of(
+        command
+            .args(["-Urm", "sh", "-c", script, JUDGE])
+            .current_dir(project.root()),
+    )
+    .exits(3)
+    .says("mounted noexec");
 }
 
 #[test]
@@ -277,6 +294,23 @@ fn a_toolchain_behind_a_shim_in_the_home_folder_needs_no_settings() {
             .env("PATH", home.join(".toy/shims")),
     )
     .exits(0);
+}
+
+#[test]
+fn a_tool_in_the_home_folder_exposes_none_of_the_users_folders() {
+    let project = Project::sum()
+        .file(
+            "home/bin/toy",
+            "#!/bin/sh\ncd \"${0%/*}/..\"; cat ssl/key conf/key release/key || echo 3",
+        )
+        .file(
+            "judge.toml",
+            "[languages.toy]\nextensions = [\"toy\"]\nrun = \"home/bin/toy {main}\"",
+        );
+    for folder in ["ssl", "conf", "release"] {
+        project.write(format!("home/{folder}/key"), "secret");
+    }
+    project.submit("a.toy", "").gets("AC");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The verdicts of programs that pass a limit, crash, or only look as if they might.
 
-use crate::harness::{Project, Ran, SUM_SH, needs};
+use std::process::Command;
+
+use crate::harness::{JUDGE, Project, Ran, SUM_SH, needs};
 
 /// A C program with this body, which then prints the right answer.
 fn c(body: &str) -> String {
@@ -93,10 +95,38 @@ fn a_crash_names_its_signal_or_status_and_shows_stderr() {
         .submit("status", "#!/bin/sh\necho 3; exit 1")
         .gets("RE")
         .says("status 1");
-    project
-        .submit("foreign", "#!/no/such/interpreter\n")
-        .gets("RE")
-        .says("could not be started");
+    for interpreter in ["/no/such/interpreter", "/usr/lib", "/dev/null/sh"] {
+        project
+            .submit("foreign", format!("#!{interpreter}\n"))
+            .gets("RE")
+            .says("could not be started");
+    }
+}
+
+#[test]
+fn a_traceback_that_only_quotes_memory_error_is_a_crash() {
+    needs!("python3");
+    Project::sum()
+        .submit("quote.py", "MemoryError and 1 / 0")
+        .gets("RE");
+    Project::sum()
+        .submit("raise.py", "raise MemoryError")
+        .gets("MLE");
+}
+
+#[test]
+fn a_shells_own_limits_are_pointed_out() {
+    let project = Project::sum().file("sum", SUM_SH);
+    let script = "ulimit -s 8192 && ulimit -v 16000000 && exec \"$0\" run sum sum";
+    let mut command = Command::new("sh");
+    Ran::of(
+        command
+            .args(["-c", script, JUDGE])
+            .current_dir(project.root()),
+    )
+    .exits(0)
+    .says("every stack to 8 MiB")
+    .says("`ulimit -v`");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod building;
 mod checkers;
 mod commands;
 mod comparing;
+mod folders;
 mod groups;
 mod harness;
 mod import;

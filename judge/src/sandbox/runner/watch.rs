@@ -121,6 +121,8 @@ impl<'a> Watch<'a> {
             usage,
             exceeded,
             delayed: self.delayed,
+            was_starved: exceeded == Some(Limit::Wall)
+                && is_starved(usage, self.delayed, limits.wall),
             refused_memory,
             refused_process,
         })
@@ -264,4 +266,30 @@ impl<'a> Watch<'a> {
 fn pause(free_memory: u64) -> Duration {
     Duration::from_secs_f64(free_memory as f64 / FASTEST_FILL_PER_SECOND)
         .clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+}
+
+/// A program's threads keep each other waiting too, but for no longer than they run.
+fn is_starved(usage: Usage, delayed: Duration, limit: Duration) -> bool {
+    usage.wall < limit + delayed.saturating_sub(usage.cpu)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_wait_that_others_caused_is_starvation() {
+        let starved = |cpu, delayed, wall| {
+            let [cpu, delayed, wall] = [cpu, delayed, wall].map(Duration::from_millis);
+            let usage = Usage {
+                cpu,
+                wall,
+                memory: 0,
+            };
+            is_starved(usage, delayed, Duration::from_secs(3))
+        };
+        assert!(starved(400, 8600, 9000), "it waited for a processor");
+        assert!(!starved(1, 2000, 5010), "it slept through its whole limit");
+        assert!(!starved(9000, 8000, 9000), "its own threads crowded it");
+    }
 }
