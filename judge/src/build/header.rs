@@ -74,6 +74,8 @@ impl Builder {
                 return found.ok();
             }
             let mut job = Job::of(&header, toolchain);
+            // It is several builds' work, and every later one waits for it or goes without.
+            job.time *= 5;
             job.command
                 .splice(1..1, ["-c", "-x", "c++-header"].map(Into::into));
             let compiled = self

@@ -26,7 +26,7 @@ const COLUMNS: [&str; 7] = [
 pub struct Adjustments {
     /// By the indices of a student and a problem. Without a problem, it is for all of them.
     given: HashMap<(usize, Option<usize>), Adjustment>,
-    /// The rows that fit nobody.
+    /// The rows and columns that were not used.
     pub notes: Vec<String>,
 }
 
@@ -67,19 +67,31 @@ impl Adjustments {
         })?;
         let mut mistakes = Vec::new();
         let columns = COLUMNS.map(|name| table.column(&[&folded(name)]));
-        for column in table
+        let others = table
             .filled(table.header)
-            .filter(|column| !columns.contains(&Some(*column)))
-        {
-            let heading = table.heading(column);
-            let message = format!(
-                "{}: the column {} is unknown, or stands twice",
+            .filter(|column| !columns.contains(&Some(*column)));
+        let mut notes = Vec::new();
+        for heading in others.map(|column| table.heading(column)) {
+            let subject = format!(
+                "{}: the column {}",
                 table.place(table.header),
                 quoted(&heading)
             );
-            mistakes.push(Diagnostic::new(message).help(suggestion(&heading, COLUMNS)));
+            let is_missing = |name: &&str| table.column(&[&folded(name)]).is_none();
+            match closest(&heading, COLUMNS.into_iter().filter(is_missing)) {
+                Some(name) => mistakes.push(
+                    Diagnostic::new(format!("{subject} is unknown")).help(did_you_mean(name)),
+                ),
+                None => notes.push(format!("{subject} was not used")),
+            }
         }
-        let (mut adjustments, roster) = (Self::default(), Roster::of(students.iter()));
+        let (mut adjustments, roster) = (
+            Self {
+                notes,
+                ..Self::default()
+            },
+            Roster::of(students.iter()),
+        );
         let reading = Reading {
             table: &table,
             columns,

@@ -327,8 +327,11 @@ fn wraps_class(
         matches!(&*folded(name), "main" | "src" | "cargo" | "solution")
             || (!top.ends_with('/') && catalogue.is_problem(name))
     };
+    let is_students = |top: &&str| top.ends_with('/') && catalogue.mentions(top).is_empty();
     !catalogue.is_problem(&name)
         && (name.contains("submissions")
             || name == folded(stem(&download.name()))
-            || (download.is_zip() && inside.len() > 1 && !inside.iter().any(is_of_program)))
+            || ((download.is_zip() || inside.iter().all(is_students))
+                && inside.len() > 1
+                && !inside.iter().any(is_of_program)))
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
 use crate::model::units::rounded;
-use crate::model::{Changes, Class, Member, Members, Move, Student};
+use crate::model::{Changes, Class, Member, Members, Move, Student, Work};
 use crate::store::{self, failed};
 
 const VERSION: u32 = 1;
@@ -94,12 +94,12 @@ impl Record {
         let mut changes = Changes::default();
         let key = |student: &Student| (student.identity().0, student.identity().1.to_owned());
         let mut before: HashMap<_, _> = earlier
-            .scores()?
+            .scores(Work::final_score)?
             .into_iter()
             .enumerate()
             .map(|(order, old)| (key(&old.0), (order, old)))
             .collect();
-        for (student, scores) in self.scores()? {
+        for (student, scores) in self.scores(Work::final_score)? {
             let Some((_, (_, old))) = before.remove(&key(&student)) else {
                 changes.added.push(student);
                 continue;
@@ -128,13 +128,16 @@ impl Record {
         Ok(changes)
     }
 
-    /// Each student's final scores.
-    pub(super) fn scores(&self) -> io::Result<Vec<(Student, Scores)>> {
+    /// What `score` gives for each student's work.
+    pub(super) fn scores(
+        &self,
+        score: fn(&Work) -> Option<f64>,
+    ) -> io::Result<Vec<(Student, Scores)>> {
         let of = |member: Member| {
             let scores = member.work.iter().map(|work| {
                 (
                     work.attempt.problem.clone(),
-                    work.final_score().map(|score| rounded(score, 6)),
+                    score(work).map(|score| rounded(score, 6)),
                 )
             });
             (member.student, scores.collect())

@@ -65,7 +65,7 @@ impl Table {
             .filter(|_| str::from_utf8(&bytes).is_err())
             .unwrap_or(UTF_8);
         let has_crlf = bytes.contains(&b'\r');
-        Ok(SEPARATORS.into_iter().find_map(|separator| {
+        let readings = SEPARATORS.into_iter().filter_map(|separator| {
             let mut table = Self {
                 name: name.clone(),
                 header: 0,
@@ -80,7 +80,8 @@ impl Table {
                 is_header(&table)
             });
             found.then_some(table)
-        }))
+        });
+        Ok(readings.min_by_key(|table| table.header))
     }
 
     pub fn width(&self) -> usize {

@@ -17,7 +17,7 @@ use crate::class::{
     Roll, deadline,
 };
 use crate::model::units::count;
-use crate::model::{Diagnostics, Problem};
+use crate::model::{Diagnostic, Diagnostics, Problem};
 use crate::project::{Needs, Project};
 use crate::report::terminal::class::effort;
 use crate::{engine, store};
@@ -63,20 +63,16 @@ pub struct Arguments {
 }
 
 pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
-    let result = grade(global, arguments);
-    if result
-        .as_ref()
-        .is_err_and(|error| error.is::<store::Error>())
-    {
-        return result.or_else(|error| {
+    match grade(global, arguments) {
+        Err(error) if error.is::<store::Error>() => {
             output::error(&format!(
                 "{error:#}\nmend that, and {}",
                 arguments.how_to_go_on()
             ));
             Ok(Status::JudgeFailed)
-        });
+        }
+        other => other,
     }
-    result
 }
 
 fn grade(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
@@ -182,7 +178,7 @@ impl Arguments {
                 None => problems.push(problem),
                 Some(other) if other.cases == problem.cases => {}
                 Some(_) => {
-                    let mistake = crate::model::Diagnostic::new(format!(
+                    let mistake = Diagnostic::new(format!(
                         "two of the problems are called {}",
                         shown(problem.id.as_ref())
                     ));

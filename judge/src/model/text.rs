@@ -28,6 +28,20 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
+/// For what a person wrote, such as a name or a comment: joiners, marks and wide spaces belong to
+/// its script and stay. Only what could steer a terminal or reorder the text is escaped.
+pub fn readable(text: impl AsRef<str>) -> String {
+    let steers = |character: char| {
+        character.is_control()
+            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let show = |character: char| match steers(character) {
+        true => visible(character.to_string()),
+        false => character.to_string(),
+    };
+    text.as_ref().chars().map(show).collect()
+}
+
 fn is_invisible(character: char) -> bool {
     // Accents and the vowels of decomposed Hangul have no width, yet they show on their neighbour.
     let combines = character.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&character);
@@ -112,6 +126,14 @@ mod tests {
         for text in ["김민준", "\u{1100}\u{1161}", "Jose\u{301}", "a b \"c\" \\"] {
             assert_eq!(visible(text), text);
         }
+    }
+
+    #[test]
+    fn a_persons_words_keep_their_joiners_and_spaces_but_steer_nothing() {
+        for text in ["学生\u{3000}一", "छात्र", "a\u{200c}b\u{a0}✔\u{fe0f}"] {
+            assert_eq!(readable(text), text);
+        }
+        assert_eq!(readable("\x1b[0m\n\u{202e}"), "\\x1b[0m\\n\\u{202e}");
     }
 
     #[test]

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use super::phrases::{adjustments, attempt_message, lateness};
-use crate::model::text::visible;
+use crate::model::text::readable;
 use crate::model::units::mark;
 use crate::model::{Class, Member, Members, Verdict};
 
@@ -93,13 +93,13 @@ fn row(class: &Class, member: &Member) -> Vec<String> {
 /// A cell that stays text. Where the list separator is a semicolon, Excel starts a cell after each.
 fn text(text: &str) -> String {
     let guard = |part: &str| match part
-        .trim_start_matches([' ', '"'])
+        .trim_start_matches(|start: char| start.is_whitespace() || start == '"')
         .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
     {
         true => format!("'{part}"),
         false => part.to_owned(),
     };
-    visible(text)
+    readable(text)
         .split(';')
         .map(guard)
         .collect::<Vec<_>>()

@@ -3,13 +3,13 @@
 use super::phrases::{adjustments, blockage, meaning};
 use super::redact::{Public, public};
 use super::{diff, terminal};
-use crate::model::text::visible;
+use crate::model::text::{readable, visible};
 use crate::model::units::{mark, size};
 use crate::model::{CaseResult, Class, Evidence, Excerpt, Member, SetProblem, Verdict, Work};
 
 pub fn text(class: &Class, member: &Member) -> String {
     let mut lines = vec![
-        visible(member.student.to_string()),
+        readable(member.student.to_string()),
         format!("Total: {}", score(member.total(), class.points())),
     ];
     lines.extend(quotation("Comment", member.comment.lines()));
@@ -33,7 +33,7 @@ fn section(work: &Work, problem: &SetProblem) -> Vec<String> {
         "=".repeat(72),
         format!(
             "{}: {}",
-            visible(title),
+            readable(title),
             score(work.final_score(), problem.points)
         ),
     ];
@@ -46,7 +46,7 @@ fn section(work: &Work, problem: &SetProblem) -> Vec<String> {
         work.terms
             .handed_in
             .iter()
-            .map(|time| format!("Handed in: {}", visible(time))),
+            .map(|time| format!("Handed in: {}", readable(time))),
     );
     let changes = adjustments(&work.terms);
     if !changes.is_empty() {
@@ -193,7 +193,7 @@ fn excerpt(heading: &str, end: &str, text: &Excerpt) -> Vec<String> {
 }
 
 fn quotation<'a>(heading: &str, lines: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut lines: Vec<String> = lines.map(|line| format!("  {}", visible(line))).collect();
+    let mut lines: Vec<String> = lines.map(|line| format!("  {}", readable(line))).collect();
     if !lines.is_empty() {
         lines.splice(..0, [String::new(), format!("{heading}:")]);
     }

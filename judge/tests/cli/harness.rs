@@ -5,6 +5,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -46,6 +47,17 @@ pub fn skip(reason: &str) {
         std::thread::current().name().unwrap_or_default()
     );
     std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
+}
+
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    assert!((0..200).any(|_| holds() || {
+        std::thread::sleep(Duration::from_millis(100));
+        false
+    }));
+}
+
+pub fn signal(name: &str, process: &str) {
+    Ran::of(Command::new("sh").args(["-c", "kill -s $0 $1", name, process])).exits(0);
 }
 
 pub struct Project {

@@ -1,10 +1,10 @@
 //! Nothing outlives a run or the judge, and what befalls a runner never becomes a verdict.
 
 use std::fs;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use crate::harness::{Project, Ran};
+use crate::harness::{Project, Ran, eventually, signal};
 use crate::machines::{Machine, on_every_machine};
 
 on_every_machine!(
@@ -53,13 +53,6 @@ fn programs(project: &Project) -> Vec<(String, String)> {
     found.collect()
 }
 
-fn eventually(mut holds: impl FnMut() -> bool) {
-    assert!((0..200).any(|_| holds() || {
-        std::thread::sleep(Duration::from_millis(100));
-        false
-    }));
-}
-
 /// Starts the judge, and waits until one run has lasted a while.
 fn start(machine: Machine, project: &Project) -> Child {
     let mut command = machine.command(
@@ -77,10 +70,6 @@ fn start(machine: Machine, project: &Project) -> Child {
         before.len() == 2 && before == programs(project)
     });
     judge
-}
-
-fn signal(name: &str, process: &str) {
-    Ran::of(Command::new("sh").args(["-c", "kill -s $0 $1", name, process])).exits(0);
 }
 
 fn is_clean(project: &Project) -> bool {

@@ -4,6 +4,7 @@ mod adding;
 mod automation;
 mod building;
 mod checkers;
+mod class;
 mod commands;
 mod comparing;
 mod folders;

@@ -198,7 +198,11 @@ impl Gradebook {
 
     /// Writes the copy. Returns what was filled in, and who is missing on either side.
     pub fn fill(mut self, record: &Record, out: &mut dyn Write) -> io::Result<Vec<String>> {
-        let scores = record.scores()?;
+        // The 0 of a program that nobody judged is no grade.
+        let scores = record.scores(|work| {
+            let is_open = work.terms.is_ambiguous && work.terms.manual_score.is_none();
+            work.final_score().filter(|_| !is_open)
+        })?;
         let rows = self.form.students(&self.table);
         let roster = Roster::of(scores.iter().map(|(student, _)| student));
         let fits: Vec<&[usize]> = rows
@@ -260,7 +264,7 @@ impl Gradebook {
                 doubtful,
             ),
             (
-                "without a score after a judge error, so left as they were",
+                "not judged, after a judge error or an ambiguity, so left as they were",
                 unscored,
             ),
         ];

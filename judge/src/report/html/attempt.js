@@ -13,15 +13,16 @@ function openAttempt(row, column, among, wanted) {
   const cases = details.cases.map(([line, time, memory]) => ({ ...piece(line), time, memory }));
   const failed = cases.filter((each) => each.evidence);
   const unfolded = failed.find((each) => each.name === wanted) ?? failed[0];
-  const passed = cases.filter((each) => each.verdict === "AC").length;
+  const passed = cases.filter((each) => each.verdict === "AC");
+  const others = cases.filter((each) => each.verdict !== "AC");
   const facts = [
     cell.meaning,
-    cases.length && `${passed} of ${plural(cases.length, "case")} passed`,
+    cases.length && `${passed.length} of ${plural(cases.length, "case")} passed`,
     details.file,
     details.language,
     details.handedIn && `handed in ${details.handedIn}`,
   ];
-  const changes = cell.changes.map((change) => `${change} (judged ${figure(details.judged)})`);
+  const changes = cell.changes.length ? [[`judged ${figure(details.judged)}`, ...cell.changes].join("; ")] : [];
 
   fill(byId("attempt-title"), row.name, quiet(` ${row.id ?? ""} · ${problem.title}`));
   fill(
@@ -31,7 +32,8 @@ function openAttempt(row, column, among, wanted) {
     [details.comment, row.comment].map((text) => text && element("p", { class: "comment" }, text)),
     details.message && [element("h3", {}, "What happened"), element("pre", {}, details.message)],
     details.groups.length > 0 && [element("h3", {}, "Groups"), details.groups.map(groupLine)],
-    cases.length > 0 && [element("h3", {}, "Cases"), cases.map((each) => caseLine(each, each === unfolded))],
+    cases.length > 0 && [element("h3", {}, "Cases"), others.map((each) => caseLine(each, each === unfolded))],
+    passed.length > 0 && element("details", { class: "case" }, line("summary", "AC", `${passed.length} passed`), passed.map((each) => caseLine(each))),
     details.sources.map(piece).map(source),
   );
   const place = among.indexOf(row);

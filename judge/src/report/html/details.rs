@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::model::text::visible;
+use crate::model::text::{readable, visible};
 use crate::model::units::{mark, size, time};
 use crate::model::{Attempt, CaseResult, Evidence, Excerpt, Work};
 use crate::report::diff::{self, Kind, Row};
@@ -21,9 +21,9 @@ pub fn write_json(out: &mut dyn Write, value: &Value) -> io::Result<()> {
     out.write_all(value.to_string().replace('<', "\\u003c").as_bytes())
 }
 
-/// Visible, but with its line ends.
+/// Readable, but with its line ends.
 pub fn paragraph(text: &str) -> String {
-    text.lines().map(visible).collect::<Vec<_>>().join("\n")
+    text.lines().map(readable).collect::<Vec<_>>().join("\n")
 }
 
 impl<'a> Pieces<'a> {
@@ -45,7 +45,10 @@ impl<'a> Pieces<'a> {
             .map(|case| self.case(case))
             .collect::<io::Result<Vec<_>>>()?;
         let sources = work.iter().flat_map(|work| &work.sources);
-        let sources = sources.map(|source| self.add(&json!({ "name": visible(&source.name), "text": source.text, "cut": source.is_cut })));
+        let sources = sources.map(|source| {
+            let name = visible(&source.name);
+            self.add(&json!({ "name": name, "text": source.text, "cut": source.is_cut }))
+        });
         let sources = sources.collect::<io::Result<Vec<_>>>()?;
         let groups = attempt.groups.iter().map(|group| {
             json!({
@@ -61,7 +64,7 @@ impl<'a> Pieces<'a> {
             "language": attempt.language,
             "judged": attempt.score.map(|score| mark(score, attempt.max_score)),
             "message": paragraph(&attempt.message),
-            "handedIn": work.and_then(|work| work.terms.handed_in.as_ref()).map(visible),
+            "handedIn": work.and_then(|work| work.terms.handed_in.as_ref()).map(readable),
             "comment": work.map(|work| paragraph(&work.terms.comment)),
             "groups": groups.collect::<Vec<_>>(),
             "cases": cases,
@@ -76,10 +79,14 @@ impl<'a> Pieces<'a> {
             .as_deref()
             .map(|evidence| self.evidence(evidence))
             .transpose()?;
+        let message = match &*case.message {
+            "" => meaning(case.verdict),
+            own => own,
+        };
         let piece = self.add(&json!({
             "name": visible(&case.name),
             "verdict": case.verdict.code(),
-            "message": if case.message.is_empty() { meaning(case.verdict).to_owned() } else { visible(&case.message) },
+            "message": visible(message),
             "evidence": evidence,
         }))?;
         Ok(json!([
@@ -103,8 +110,12 @@ impl<'a> Pieces<'a> {
             ("Stderr", "end", Some(&evidence.stderr).filter(said)),
         ];
         let texts = texts.into_iter().filter_map(|(heading, end, text)| {
-            let part = text?.is_cut.then(|| format!(", the {end} of {}", size(text.map_or(0, |text| text.bytes))));
-            Some(self.add(&json!({ "heading": format!("{heading}{}", part.unwrap_or_default()), "text": text?.lines.join("\n") })))
+            let text = text?;
+            let heading = match text.is_cut {
+                true => format!("{heading}, the {end} of {}", size(text.bytes)),
+                false => heading.to_owned(),
+            };
+            Some(self.add(&json!({ "heading": heading, "text": text.lines.join("\n") })))
         });
         Ok(json!({
             "texts": texts.collect::<io::Result<Vec<_>>>()?,

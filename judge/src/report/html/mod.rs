@@ -11,8 +11,8 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::phrases::{adjustments, lateness, meaning, needs_attention, outcome};
-use crate::model::text::visible;
+use super::phrases::{self, adjustments, lateness, meaning, needs_attention, outcome};
+use crate::model::text::{readable, visible};
 use crate::model::units::{count, mark};
 use crate::model::{Attempt, Class, Layer, Members, Results, SetProblem, Work};
 use details::{Pieces, write_json};
@@ -51,10 +51,10 @@ pub fn write_class(class: &Class, members: Members<'_>, out: &mut dyn Write) -> 
             .map(|work| page.cell(&work.attempt, Some(work)));
         let cells = cells.collect::<io::Result<Vec<_>>>()?;
         page.add(json!({
-            "name": visible(&member.student.name),
+            "name": readable(&member.student.name),
             "id": member.student.id.as_ref().filter(|id| **id != member.student.name).map(visible),
             "total": member.total().map(|total| mark(total, class.points())),
-            "notes": member.notes.iter().map(visible).collect::<Vec<_>>(),
+            "notes": member.notes.iter().map(readable).collect::<Vec<_>>(),
             "comment": details::paragraph(&member.comment),
             "cells": cells,
         }))?;
@@ -84,7 +84,8 @@ pub fn write(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let mut page = Page::start(problems.into_iter(), out)?;
     for attempt in attempts {
         let cell = page.cell(attempt, None)?;
-        page.add(json!({ "name": visible(&attempt.submission), "total": cell["score"], "notes": [], "cells": [cell] }))?;
+        let name = visible(&attempt.submission);
+        page.add(json!({ "name": name, "notes": [], "cells": [cell] }))?;
     }
     let title = if let [only] = &attempts[..] {
         &only.submission
@@ -151,7 +152,7 @@ impl<'a> Page<'a> {
         let problems = self.problems.into_iter().map(|(problem, insight)| {
             json!({
                 "id": visible(&problem.id),
-                "title": visible(problem.title.as_ref().unwrap_or(&problem.id)),
+                "title": readable(problem.title.as_ref().unwrap_or(&problem.id)),
                 "points": mark(problem.points, problem.points),
                 "insight": insight.summary(),
             })
@@ -160,7 +161,7 @@ impl<'a> Page<'a> {
             "isClass": is_class,
             "title": visible(title),
             "about": about,
-            "isolation": isolation.iter().map(|layer| layer.name()).collect::<Vec<_>>(),
+            "isolation": phrases::isolation(isolation),
             "notes": notes.iter().map(visible).collect::<Vec<_>>(),
             "problems": problems.collect::<Vec<_>>(),
         });

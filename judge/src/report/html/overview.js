@@ -21,7 +21,7 @@ function matches(row, term) {
   if (/^(ac|wa|tle|mle|ole|re|ce|je|skip|none)$/.test(term)) {
     return row.cells.some((cell) => cell.verdict === term.toUpperCase()) || folded(row.name).split(/\W+/).includes(term);
   }
-  row.text ??= folded([row.name, row.id, remarks(row), page.isClass || page.problems[row.cells[0].problem].id].join(" "));
+  row.text ??= folded([row.name, row.id, remarks(row), page.isClass ? "" : problemOf(row)].join(" "));
   return row.text.includes(term);
 }
 
@@ -119,7 +119,7 @@ function drawDistribution() {
     const title = `${label}: ${plural(bin.length, noun)}`;
     const attributes = { type: "button", title, "aria-label": title, disabled: !bin.length, click: () => narrow({ label, rows: bin }) };
     const height = element("i", { style: `height: ${(bin.length / tallest) * 78}%` });
-    return element("button", attributes, element("b", {}, bin.length || ""), height, quiet(tenth % 5 ? `${tenth * 10}` : `${tenth * 10}%`));
+    return element("button", attributes, element("b", {}, bin.length || ""), height, quiet(`${tenth * 10}`));
   };
   fill(byId("distribution"), bins.map(bar));
 }
@@ -129,9 +129,10 @@ function drawList(id, nothing, entries) {
   const all = page.problems.flatMap((problem, column) => entries(problem, column).map((entry) => ({ ...entry, problem })));
   all.sort((a, b) => b.members.length - a.members.length);
   const item = ({ members, problem, describe, choose }) => {
-    const [text, share] = [describe(), members.length / problem.insight.judged];
-    const attributes = { type: "button", title: text, style: `--share: ${share * 100}%`, click: () => choose(members.map((index) => rows[index])) };
-    const label = element("span", {}, page.problems.length > 1 && quiet(`${problem.id} `), text);
+    const [text, detail] = describe();
+    const share = members.length / problem.insight.judged;
+    const attributes = { type: "button", title: [text, detail].join("\n").trim(), style: `--share: ${share * 100}%`, click: () => choose(members.map((index) => rows[index])) };
+    const label = element("span", {}, page.problems.length > 1 && quiet(`${problem.id} `), text, detail && element("small", { class: "quiet" }, detail));
     return element("button", attributes, label, element("b", {}, members.length, quiet(` of ${problem.insight.judged}`)));
   };
   const more = () => fill(byId(id), all.map(item)).children[ROWS_AT_ONCE].focus();
@@ -144,7 +145,7 @@ function drawInsights() {
   drawList("hardest", "Nobody fails a case.", (problem) =>
     problem.insight.hardest.map(([caseName, members]) => ({
       members,
-      describe: () => caseName,
+      describe: () => [caseName],
       choose: (chosen) => narrow({ label: `Fail ${caseName} of ${problem.id}`, rows: chosen, caseName }),
     })),
   );
@@ -154,7 +155,7 @@ function drawInsights() {
         const cases = piece(rows[members[0]].cells[column].details).cases.map(([line]) => piece(line));
         const [first, ...others] = cases.filter((each) => look(each.verdict)[0] === "bad");
         const rest = others.length ? ` and ${others.length} more` : "";
-        return `${first.verdict} on ${first.name}${rest}: ${first.evidence?.reason ?? first.message}`;
+        return [`${first.verdict} on ${first.name}${rest}`, first.evidence?.reason ?? first.message];
       };
       const choose = (chosen) => {
         narrow({ label: `Fail ${problem.id} in the same way`, rows: chosen });
@@ -169,6 +170,7 @@ function drawInsights() {
 // The arrow keys move between results, so that Tab need not pass through every one.
 byId("grid").tBodies[0].addEventListener("keydown", (event) => {
   const cell = event.target.closest("td");
+  if (!cell) return;
   const inRow = (row) => row?.cells[cell.cellIndex];
   const target = {
     ArrowLeft: cell.previousElementSibling,
@@ -201,7 +203,7 @@ byId("theme").addEventListener("click", () => {
 
 document.title = page.title;
 fill(byId("title"), page.title);
-fill(byId("about"), `${page.about} · ${page.isolation.length ? `sandbox: ${page.isolation.join(", ")}` : "sandbox off"}`);
+fill(byId("about"), `${page.about} · ${page.isolation}`);
 fill(byId("notes"), bullets(page.notes)).hidden = !page.notes.length;
 drawFigures();
 drawHeadings();

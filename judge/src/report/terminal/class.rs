@@ -7,7 +7,7 @@ use super::layout::{
     Align, BAD, GOOD, QUIET, STRONG, WARNING, block, indented, left, paint, right, table, table_of,
 };
 use super::summary::isolation;
-use crate::model::text::{clipped, visible};
+use crate::model::text::{clipped, readable, visible};
 use crate::model::units::{count, mark, time};
 use crate::model::{Changes, Class, Effort, Layer, Member, Move, Student, Verdict, Work};
 use crate::report::phrases::{adjustments, attempt_message, case_message, first_surprise};
@@ -167,7 +167,7 @@ pub fn section(heading: &str, lines: &[String], most: usize) -> String {
     let lines = lines
         .iter()
         .take(most)
-        .map(visible)
+        .map(readable)
         .chain(rest)
         .map(indented);
     format!(
@@ -219,7 +219,7 @@ pub fn effort(effort: Effort, elapsed: Duration, layers: &[Layer]) -> String {
 fn name(student: &Student) -> String {
     let name = clipped(&student.name, NAME_WIDTH);
     let id = student.id.clone().filter(|id| *id != student.name);
-    visible(Student { name, id }.to_string())
+    readable(Student { name, id }.to_string())
 }
 
 fn score(score: Option<f64>, max: f64) -> String {
