@@ -139,7 +139,9 @@ impl Grading<'_> {
         let unread = stamps
             .filter(|stamp| self.late.due.is_some() && !stamp.is_empty())
             .find(|stamp| moment(stamp).is_none());
-        notes.extend(unread.map(|stamp| format!("cannot tell when `{stamp}` was, so it counts as on time unless the adjustments give days_late")));
+        notes.extend(
+            unread.map(|stamp| format!("cannot tell when `{stamp}` was, so it counts as on time")),
+        );
         Ok(Member {
             student: intake.student.clone(),
             slug: intake.slug.clone(),

@@ -19,6 +19,9 @@ use crate::model::units::{count, mark};
 use crate::model::{Diagnostic, Diagnostics, Layout, Student};
 use form::{Form, Maximum, title};
 
+const NEEDED: &str = "it needs Canvas's columns Student and ID, or Moodle's Identifier and Grade, \
+                      or First name and Last name";
+
 pub struct Gradebook {
     table: Table,
     form: Form,
@@ -45,10 +48,15 @@ impl Gradebook {
         catalogue: &Catalogue<'_>,
     ) -> Result<Self, Diagnostics> {
         let table = Table::read(path, encoding, |table| Form::of(table).is_some())?;
-        let (form, table) = table.and_then(|table| Some((Form::of(&table)?, table))).ok_or_else(|| {
-            Diagnostic::new(format!("{} is not a gradebook from Canvas or Moodle", shown(path)))
-                .help("it needs Canvas's columns Student and ID, or Moodle's Identifier and Grade, or First name and Last name")
-        })?;
+        let (form, table) = table
+            .and_then(|table| Some((Form::of(&table)?, table)))
+            .ok_or_else(|| {
+                Diagnostic::new(format!(
+                    "{} is not a gradebook from Canvas or Moodle",
+                    shown(path)
+                ))
+                .help(NEEDED)
+            })?;
         let mut book = Self {
             table,
             form,

@@ -15,6 +15,10 @@ use crate::report::phrases::{adjustments, attempt_message, case_message, first_s
 const NAME_WIDTH: usize = 40;
 /// The most lines under a heading whose whole list is in the files.
 const LISTED: usize = 30;
+const AMBIGUOUS: &str =
+    "not judged until you name the problem with --problem, or the file in the adjustments";
+const UNJUDGED: &str =
+    "without a score, since the judge failed; mend the cause and run the same command";
 
 /// Takes the members one at a time, and keeps only their lines.
 pub struct Table<'a> {
@@ -115,12 +119,16 @@ impl<'a> Table<'a> {
                 .collect::<Vec<_>>()
         });
         [
-            format!("{}: {}\n\n", visible(&class.name), class.layout.description()),
+            format!(
+                "{}: {}\n\n",
+                visible(&class.name),
+                class.layout.description()
+            ),
             block(table_of(&aligns, &self.rows)),
             section("repaired or left out", &self.repairs, LISTED),
             section("about the class", &class.notes, usize::MAX),
-            section("not judged until you name the problem with --problem, or the file in the adjustments", &self.ambiguous, LISTED),
-            section("without a score, since the judge failed; mend the cause and run the same command", &unjudged.collect::<Vec<_>>(), LISTED),
+            section(AMBIGUOUS, &self.ambiguous, LISTED),
+            section(UNJUDGED, &unjudged.collect::<Vec<_>>(), LISTED),
         ]
         .concat()
     }
