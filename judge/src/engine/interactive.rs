@@ -55,6 +55,11 @@ fn decide(
     interactors: Ruling,
     was_stopped: bool,
 ) -> Ruling {
+    if interactors.checker_hung && dialogue.was_swamped {
+        let why =
+            "said more than the interactor could take in before the time was up; read each reply";
+        return Ruling::new(Verdict::TimeLimit, why);
+    }
     let Some(mut own) = own else {
         return interactors;
     };

@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 pub use case::{Contestant, Performance};
 pub use draft::Draft;
+pub use protocol::OVERSCORED;
 pub use schedule::{Observer, Task};
 pub use slot::Slot;
 

@@ -16,6 +16,9 @@ pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
 pub const FEEDBACK: &str = "feedback/";
 
+/// In the message of a judge error for a score that is out of range.
+pub const OVERSCORED: &str = "times what the case is worth";
+
 const LONGEST_MESSAGE: usize = 300;
 /// What testlib adds to the status of a partial score when it is built with `-DTESTSYS`.
 const TESTSYS_BASE: i32 = 50;
@@ -186,10 +189,7 @@ fn scored(credit: f64, message: &str) -> Result<Ruling, String> {
     // Checkers print their scores with as few as six digits.
     let rounding = 1e-5;
     if !(0.0..=1.0 + rounding).contains(&credit) {
-        return Err(format!(
-            "it gave {} times what the case is worth",
-            rounded(credit, 4)
-        ));
+        return Err(format!("it gave {} {OVERSCORED}", rounded(credit, 4)));
     }
     Ok(match credit {
         _ if credit >= 1.0 - rounding => Ruling::new(Verdict::Accepted, message),

@@ -96,6 +96,14 @@ impl Trial<'_> {
             .collect();
         let mut attempts = self.judge("timing the solutions", &problem, &timed, true)?;
         set_time_limits(draft, &attempts);
+        let mut cases = attempts.values().flat_map(|attempt| &attempt.cases);
+        if cases.any(|case| {
+            case.verdict == Verdict::JudgeError && case.message.contains(engine::OVERSCORED)
+        }) {
+            draft.spec.check.score = Some("ignored".into());
+            draft.notes.push("the checker's scores exceed what the cases are worth, so an output earns full marks unless it is rejected".to_owned());
+            attempts.clear();
+        }
 
         let problem = self.stage.problem(draft, Needs::Cases)?;
         attempts.retain(|_, attempt| {
@@ -139,7 +147,15 @@ impl Trial<'_> {
                 continue;
             }
             let seen: Vec<Verdict> = attempt.cases.iter().map(|case| case.verdict).collect();
-            let declared = Expectation(solution.promise.declaration(&seen));
+            // Other judges call a partial score accepted.
+            let mut promise = solution.promise.clone();
+            let is_partial = attempt.verdict.is_failure()
+                && !seen.is_empty()
+                && attempt.cases.iter().all(|case| case.credit > 0.0);
+            if promise.is_accepted() && is_partial {
+                promise.permitted.push(Verdict::WrongAnswer);
+            }
+            let declared = Expectation(promise.declaration(&seen));
             attempt.expected = Some(declared.clone());
             let odd = |permitted: &[Verdict]| {
                 let mut cases = attempt.cases.iter().filter(|case| {

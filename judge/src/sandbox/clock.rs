@@ -1,6 +1,7 @@
 //! The wall clock of a dialogue. It stands still while the interactor works and while the machine
 //! holds either side up, so that it shows only the time that the two spend on the submission or idle.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::runner::tree::Process;
@@ -13,7 +14,10 @@ pub struct Clock {
     last_tick: Instant,
     /// The time for which the judge was suspended, and passed no messages on.
     pub stalled: Duration,
-    interactors: Duration,
+    last_excuse: Instant,
+    interactors_cpu: Duration,
+    /// By process, for the kernel forgets this of one that has ended.
+    interactors_delays: BTreeMap<i32, Duration>,
     submissions_delay: Duration,
 }
 
@@ -24,7 +28,9 @@ impl Clock {
             started: now,
             last_tick: now,
             stalled: Duration::ZERO,
-            interactors: Duration::ZERO,
+            last_excuse: now,
+            interactors_cpu: Duration::ZERO,
+            interactors_delays: BTreeMap::new(),
             submissions_delay: Duration::ZERO,
         }
     }
@@ -35,25 +41,35 @@ impl Clock {
         self.last_tick = Instant::now();
     }
 
-    /// Too much, unless [`Self::excuse`] was just called.
+    /// Whether it is time to call [`Self::excuse`]. A short dialogue never pays for that.
+    pub fn is_stale(&self) -> bool {
+        self.last_excuse.elapsed() >= TICK
+    }
+
+    /// As of the last call of [`Self::excuse`].
     pub fn reading(&self) -> Duration {
-        let excused = self.stalled + self.interactors + self.submissions_delay;
-        self.started.elapsed().saturating_sub(excused)
+        let interactors = self.interactors_cpu + self.interactors_delays.values().sum();
+        (self.last_excuse - self.started)
+            .saturating_sub(self.stalled + interactors + self.submissions_delay)
     }
 
     /// Takes account of each side's living processes.
     pub fn excuse(&mut self, submission: &[Process], interactor: &[Process]) {
-        let delay = |side: &[Process]| side.iter().map(Process::delay).max().unwrap_or_default();
-        let cpu = interactor
+        self.last_excuse = Instant::now();
+        let cpu = interactor.iter().filter_map(Process::cpu);
+        self.excuse_interactor(cpu.map(|(own, children)| own + children).sum());
+        for process in interactor {
+            let known = self.interactors_delays.entry(process.id).or_default();
+            *known = process.delay().max(*known);
+        }
+        self.submissions_delay = submission
             .iter()
-            .filter_map(Process::cpu)
-            .map(|(own, children)| own + children);
-        self.excuse_interactor(cpu.sum::<Duration>() + delay(interactor));
-        self.submissions_delay = self.submissions_delay.max(delay(submission));
+            .map(Process::delay)
+            .fold(self.submissions_delay, Duration::max);
     }
 
-    /// `work` counts from the start.
-    pub fn excuse_interactor(&mut self, work: Duration) {
-        self.interactors = self.interactors.max(work);
+    /// `cpu` counts from the start.
+    pub fn excuse_interactor(&mut self, cpu: Duration) {
+        self.interactors_cpu = self.interactors_cpu.max(cpu);
     }
 }

@@ -23,6 +23,8 @@ const BYTES_KEPT: usize = 4 << 10;
 /// A submission may crash on the very message that rejects it. So an interactor that ends by itself
 /// after the crash counts as first, unless it has come to rest, which is looked at this often.
 const GRACE: Duration = Duration::from_millis(200);
+/// An interactor that has read this recently has not hung.
+const LATELY: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -36,6 +38,8 @@ pub struct Dialogue {
     pub first_to_end: Side,
     /// The submission ended first, without having read all that it was told.
     pub was_deaf: bool,
+    /// When the interactor ended, it was still working through what the submission had said.
+    pub was_swamped: bool,
     pub transcript: Transcript,
 }
 
@@ -54,6 +58,9 @@ struct Party<'r, 's> {
     stdin: PipeReader,
     feed: Option<PipeWriter>,
     unread: VecDeque<u8>,
+    /// The bytes that were in its stdin at the last look, and those put in since.
+    in_pipe: u64,
+    last_read: Option<Instant>,
     wall: Duration,
     /// It was stopped at its wall limit.
     is_late: bool,
@@ -73,6 +80,7 @@ pub fn converse(
     let mut submission = Party::start(submission, backstop)?;
     let (mut clock, mut transcript) = (Clock::start(), Transcript::default());
     let (mut first_to_end, mut hang_up_at, mut was_deaf) = (None, None, false);
+    let mut was_swamped = false;
     while !(submission.has_ended() && interactor.has_ended()) {
         let [s0, s1, s2, s3] = submission
             .run
@@ -113,7 +121,10 @@ pub fn converse(
         transcript.push(Side::Interactor, &told);
         transcript.push(Side::Submission, &asked);
 
+        interactor.note_reading()?;
         if let Some(outcome) = interactor.run.outcome().filter(|_| interactor_ends) {
+            was_swamped = interactor.is_behind()?
+                && interactor.last_read.is_some_and(|at| at.elapsed() < LATELY);
             clock.excuse_interactor(outcome.usage.cpu);
             first_to_end.get_or_insert(if submission.is_late {
                 Side::Submission
@@ -146,7 +157,7 @@ pub fn converse(
         )?;
         interactor.hear(&asked, first_to_end == Some(Side::Submission))?;
 
-        if submission.is_overdue(&clock) || interactor.is_overdue(&clock) {
+        if clock.is_stale() {
             clock.excuse(
                 &submission.run.process.programs(),
                 &interactor.run.process.programs(),
@@ -160,6 +171,7 @@ pub fn converse(
         interactor: interactor.finish(&clock)?,
         first_to_end: first_to_end.unwrap_or(Side::Interactor),
         was_deaf,
+        was_swamped,
         transcript,
     })
 }
@@ -188,6 +200,8 @@ impl<'r, 's> Party<'r, 's> {
             feed: Some(feed),
             unread: VecDeque::new(),
             wall: request.limits.wall,
+            in_pipe: 0,
+            last_read: None,
             is_late: false,
         })
     }
@@ -202,12 +216,8 @@ impl<'r, 's> Party<'r, 's> {
         Ok(finished)
     }
 
-    fn is_overdue(&self, clock: &Clock) -> bool {
-        !self.has_ended() && !self.is_late && clock.reading() > self.wall
-    }
-
     fn stop_if_overdue(&mut self, clock: &Clock) {
-        if self.is_overdue(clock) {
+        if !self.has_ended() && !self.is_late && clock.reading() > self.wall {
             self.is_late = true;
             self.run.stop();
         }
@@ -221,6 +231,15 @@ impl<'r, 's> Party<'r, 's> {
 
     fn has_ended(&self) -> bool {
         self.run.outcome().is_some()
+    }
+
+    fn note_reading(&mut self) -> io::Result<()> {
+        let left = rustix::io::ioctl_fionread(&self.stdin)?;
+        if left < self.in_pipe {
+            self.last_read = Some(Instant::now());
+        }
+        self.in_pipe = left;
+        Ok(())
     }
 
     /// Whether the program has yet to read some of what it was told.
@@ -248,7 +267,7 @@ impl<'r, 's> Party<'r, 's> {
         if let Some(feed) = self.feed.as_mut().filter(|_| !self.unread.is_empty()) {
             match feed.write(self.unread.as_slices().0) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                written => drop(self.unread.drain(..written?)),
+                written => self.in_pipe += self.unread.drain(..written?).len() as u64,
             }
         }
         if is_last && self.unread.is_empty() {

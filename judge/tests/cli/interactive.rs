@@ -126,6 +126,15 @@ fn asking_without_reading_ends_within_the_limits() {
 }
 
 #[test]
+fn swamping_a_slow_interactor_is_the_submissions_fault() {
+    let slow = "while read question; do sleep 0.02; echo answer; done; exit $WA";
+    let project = dialogue("kattis", &format!("time = '1s'\n{SHORT_WALL}"), slow, 8);
+    for submission in ["exec yes", "seq 9000", "seq 9000; exit 9"] {
+        always(&project, submission, "TLE").says("read each reply");
+    }
+}
+
+#[test]
 fn a_submission_that_never_flushes_is_told_to() {
     for protocol in PROTOCOLS {
         let project = dialogue(protocol, SHORT_WALL, DOUBLE, 24);

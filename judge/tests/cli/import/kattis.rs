@@ -297,6 +297,31 @@ fn submissions_yaml_sets_verdicts_the_model_and_entry_points() {
 }
 
 #[test]
+fn included_code_can_be_imported_by_a_submission() {
+    needs!("python3");
+    let project = package(&[
+        PAIR[0],
+        PAIR[1],
+        (
+            "problem.yaml",
+            "languages: [python3, cobol]\nconstants: {total: 3}",
+        ),
+        ("include/python3/known.py", "TOTAL = {{total}}\n"),
+        (
+            "submissions/accepted/a.py",
+            "import known\nprint(known.TOTAL)\n",
+        ),
+        (
+            "submissions/accepted/b.py",
+            "from known import TOTAL\nprint(TOTAL)\n",
+        ),
+    ]);
+    imported(&project).says("does not define: cobol");
+    assert_eq!(tested(&project).len(), 2);
+    assert_eq!(spec(&project)["languages"], vec!["python"].into());
+}
+
+#[test]
 fn a_language_that_is_not_installed_is_named() {
     let project = kattis("", &[("submissions/accepted/sum.zz", "")]).file(
         "judge.toml",

@@ -134,6 +134,21 @@ fn groups_keep_their_policies_points_and_dependencies() {
 }
 
 #[test]
+fn a_checkers_points_count_only_where_they_fit_the_tests() {
+    for (points, note, score) in [
+        (10, "sum.sh also gets WA", "sum.sh WA 10"),
+        (5000, "scores exceed", "reference.sh AC 25"),
+    ] {
+        let project = polygon(r#"<tests><test points="25"/></tests>"#, CHECKER, "", 1).file(
+            "pkg/files/check.sh",
+            format!("echo points {points} >&2; exit 7"),
+        );
+        imported(&project).says(note);
+        assert_eq!(tested(&project), [score]);
+    }
+}
+
+#[test]
 fn missing_tests_are_generated_or_named() {
     let testset = r#"<tests><test/><test method="generated" cmd="gen 20 22"/><test method="manual"/><test cmd="gen"/></tests>"#;
     let project = polygon(testset, CHECKER, "", 1).file("pkg/files/gen.sh", "[ $1 ] && echo $1 $2");
