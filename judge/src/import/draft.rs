@@ -24,8 +24,8 @@ pub struct Draft {
     pub cases: Vec<Case>,
     pub solutions: Vec<Solution>,
     pub validators: Vec<Validator>,
-    /// Texts to replace in programs, such as `{{max_n}}`.
-    pub constants: Vec<(String, String)>,
+    /// Made in all that is copied, apart from the cases.
+    pub replacements: Vec<Replacement>,
     /// Whatever was not carried over as it stood.
     pub notes: Vec<String>,
 }
@@ -74,6 +74,27 @@ pub struct Validator {
     pub is_kattis: bool,
     /// Packages give each group its own flags. The first that admit every input are kept.
     pub flag_choices: Vec<Vec<String>>,
+}
+
+/// Such as a value for `{{max_n}}`.
+pub struct Replacement {
+    /// The file or folder in which it is made.
+    pub under: PathBuf,
+    pub old: String,
+    pub new: String,
+}
+
+impl Replacement {
+    pub fn apply(&self, text: &[u8]) -> Vec<u8> {
+        let (mut made, mut start) = (Vec::new(), 0);
+        for found in memchr::memmem::find_iter(text, &self.old) {
+            made.extend(&text[start..found]);
+            made.extend(self.new.as_bytes());
+            start = found + self.old.len();
+        }
+        made.extend(&text[start..]);
+        made
+    }
 }
 
 impl Draft {

@@ -11,6 +11,7 @@ mod polygon;
 mod promise;
 mod solutions;
 mod stage;
+mod timing;
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -76,13 +77,17 @@ pub fn import(
             .to_owned()
     };
     let id = free_id(root, id, draft.id.as_deref().unwrap_or(&own_name))?;
-    require_cases(&draft)?;
     if let Time::Given(limit) = draft.time {
         draft.spec.limits.time = Some(seconds(limit));
     }
 
     let stage = Stage::new(&scratch, project, &id);
     stage.fill(&package, &draft)?;
+    draft.note_all(
+        "these links lead to nothing, and were left out",
+        &package.broken_links(),
+    );
+    require_cases(&draft)?;
     let trial = Trial {
         engine,
         stage: &stage,

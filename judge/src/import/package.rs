@@ -1,5 +1,7 @@
 //! Reads a package's files. Every path goes through here, and none may lead out of the package.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -22,13 +24,18 @@ pub const MOST_ENTRIES: usize = 200_000;
 pub struct Package {
     /// Canonical.
     pub root: PathBuf,
+    /// The links to nothing that were passed over.
+    broken: RefCell<BTreeSet<String>>,
 }
 
 impl Package {
     /// Looks inside any folders that only wrap the package, as archives often have.
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let root = folder.canonicalize().map_err(unreadable(folder))?;
-        let package = Self { root };
+        let package = Self {
+            root,
+            broken: RefCell::default(),
+        };
         let is_part = |name: &Path| {
             ["data", "sample", "secret"]
                 .iter()
@@ -81,7 +88,7 @@ impl Package {
         Ok(self.find(path)?.is_some_and(|real| real.is_dir()))
     }
 
-    /// In lexicographic order, without litter. What is not a folder has none.
+    /// In lexicographic order, without litter and broken links. What is not a folder has none.
     pub fn children(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
         let folder = folder.as_ref();
         let Some(real) = self.find(folder)?.filter(|real| real.is_dir()) else {
@@ -89,14 +96,27 @@ impl Package {
         };
         let mut children = Vec::new();
         for entry in fs::read_dir(real).map_err(unreadable(folder))? {
-            let name = entry.map_err(unreadable(folder))?.file_name();
-            children.extend((!is_litter(&name)).then(|| folder.join(name)));
+            let entry = entry.map_err(unreadable(folder))?;
+            let child = folder.join(entry.file_name());
+            if is_litter(&entry.file_name()) {
+                continue;
+            }
+            if entry.path().is_symlink() && !entry.path().exists() {
+                self.broken.borrow_mut().insert(child.display().to_string());
+            } else {
+                children.push(child);
+            }
         }
         children.sort();
         Ok(children)
     }
 
-    /// All at or under `top` that is not a folder, broken links included.
+    /// Those in the folders that have been read.
+    pub fn broken_links(&self) -> Vec<String> {
+        self.broken.borrow().iter().cloned().collect()
+    }
+
+    /// All at or under `top` that is not a folder.
     pub fn files(&self, top: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
         let top = top.as_ref();
         let mut pending = Vec::from_iter(self.find(top)?.map(|_| top.to_owned()));

@@ -43,6 +43,10 @@ impl Promise {
         self.permitted.is_empty()
     }
 
+    pub fn must_time_out(&self) -> bool {
+        self.required.iter().any(|set| *set == [TimeLimit])
+    }
+
     fn may_pass(&self) -> bool {
         self.required.iter().all(|set| set.contains(&Accepted))
     }

@@ -4,27 +4,35 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::draft::{Draft, Limits, Solution, Time, seconds};
+use super::draft::{Draft, Solution, Time};
+use super::promise::CRASHES;
+use super::timing::{self, slowest};
 use super::tools::gist;
 use super::{Error, Trial};
 use crate::build::{self, Recipe};
 use crate::config::wording::shown;
 use crate::engine::{self, Contestant, Observer, Slot, Task};
-use crate::model::units::time;
 use crate::model::{Attempt, Case, CaseResult, Expectation, LimitLayer, Problem, Program, Verdict};
 use crate::project::Needs;
 
 /// The time limit while solutions are measured.
 const GENEROUS: Duration = Duration::from_secs(30);
-/// Other judges run it with PyPy, which is several times faster.
-const SLOWER_HERE: &str = "python";
-const PYTHON_2_NAMES: [&str; 2] = [
-    "name 'raw_input' is not defined",
-    "name 'xrange' is not defined",
+/// What a solution prints when it crashes for want of something that its own judge has.
+const FOREIGN: [(&str, &str); 4] = [
+    ("name 'raw_input' is not defined", "is Python 2"),
+    ("name 'xrange' is not defined", "is Python 2"),
+    (
+        "ModuleNotFoundError: No module named",
+        "needs a Python module that is not installed",
+    ),
+    (
+        "ReferenceError: readline is not defined",
+        "is JavaScript for a shell other than Node",
+    ),
 ];
 
 /// By the solution's name.
-type Attempts = BTreeMap<String, Attempt>;
+pub type Attempts = BTreeMap<String, Attempt>;
 
 impl Trial<'_> {
     /// Sets aside what can never run here, and returns the accepted solution that is to make any
@@ -95,7 +103,7 @@ impl Trial<'_> {
             .filter(|solution| solution.bounds_time)
             .collect();
         let mut attempts = self.judge("timing the solutions", &problem, &timed, true)?;
-        set_time_limits(draft, &attempts);
+        let without_python = timing::set_limits(draft, &attempts);
         let mut cases = attempts.values().flat_map(|attempt| &attempt.cases);
         if cases.any(|case| {
             case.verdict == Verdict::JudgeError && case.message.contains(engine::OVERSCORED)
@@ -104,7 +112,16 @@ impl Trial<'_> {
             draft.notes.push("the checker's scores exceed what the cases are worth, so an output earns full marks unless it is rejected".to_owned());
             attempts.clear();
         }
+        self.judge_under_limits(draft, &mut attempts)?;
+        if timing::tighten(draft, &attempts, without_python) {
+            self.judge_under_limits(draft, &mut attempts)?;
+        }
+        self.declare(draft, &mut attempts)?;
+        self.choose_reference(draft, &attempts)
+    }
 
+    /// Judges each solution that has no attempt yet, or one that took longer than the spec allows.
+    fn judge_under_limits(&self, draft: &Draft, attempts: &mut Attempts) -> Result<(), Error> {
         let problem = self.stage.problem(draft, Needs::Cases)?;
         attempts.retain(|_, attempt| {
             let mut languages = self.engine.builder().languages().iter();
@@ -124,8 +141,7 @@ impl Trial<'_> {
             .filter(|solution| !attempts.contains_key(&solution.name))
             .collect();
         attempts.extend(self.judge("judging the solutions", &problem, &rest, false)?);
-        self.declare(draft, &mut attempts)?;
-        self.choose_reference(draft, &attempts)
+        Ok(())
     }
 
     fn declare(&self, draft: &mut Draft, attempts: &mut Attempts) -> Result<(), Error> {
@@ -139,11 +155,15 @@ impl Trial<'_> {
                 .iter()
                 .flat_map(|case| &case.evidence)
                 .flat_map(|evidence| &evidence.stderr.lines);
-            if stderr.any(|line| PYTHON_2_NAMES.iter().any(|words| line.contains(words))) {
+            let foreign =
+                stderr.find_map(|line| FOREIGN.iter().find(|(words, _)| line.contains(words)));
+            if let Some((_, why)) = foreign
+                && !solution.promise.required.contains(&CRASHES.to_vec())
+            {
                 self.set_aside(&solution.name)?;
                 draft
                     .notes
-                    .push(format!("{name} is Python 2, and lies in unused/"));
+                    .push(format!("{name} {why}, and lies in unused/"));
                 continue;
             }
             let seen: Vec<Verdict> = attempt.cases.iter().map(|case| case.verdict).collect();
@@ -269,49 +289,6 @@ impl Trial<'_> {
             .unwrap_or_else(PoisonError::into_inner)
             .0)
     }
-}
-
-fn set_time_limits(draft: &mut Draft, attempts: &Attempts) {
-    let slowest_of = |wanted: &dyn Fn(&Attempt) -> bool| {
-        let finished = attempts.values().filter(|attempt| {
-            !attempt.cases.is_empty()
-                && attempt
-                    .cases
-                    .iter()
-                    .all(|case| case.verdict != Verdict::TimeLimit)
-        });
-        finished
-            .filter(|attempt| wanted(attempt))
-            .map(slowest)
-            .reduce(f64::max)
-    };
-    match (draft.time, slowest_of(&|_| true)) {
-        (Time::Derived { factor, step }, Some(slowest)) => {
-            let limit = seconds((slowest * factor / step).ceil().max(1.0) * step);
-            let slowest = time(Duration::from_secs_f64(slowest));
-            draft.notes.push(format!("the package states no time limit, so it is {limit}: {factor} × the slowest run here ({slowest}), rounded up"));
-            draft.spec.limits.time = Some(limit);
-        }
-        (Time::Derived { .. }, None) => draft.notes.push("the package states no time limit and no solution could be timed, so the project's applies".to_owned()),
-        (Time::Given(limit), _) => {
-            let is_slower_here = |attempt: &Attempt| attempt.verdict == Verdict::Accepted && attempt.language.as_deref() == Some(SLOWER_HERE);
-            if let Some(slowest) = slowest_of(&is_slower_here).filter(|slowest| *slowest > limit) {
-                let own = seconds((slowest * 2.0).ceil());
-                draft.notes.push(format!("an accepted Python solution needs more than the time limit here, so Python gets {own}"));
-                draft.spec.limits.language.insert(SLOWER_HERE.to_owned(), Limits { time: Some(own), ..Limits::default() });
-            }
-        }
-        (Time::Unstated, _) => {}
-    }
-}
-
-/// In seconds.
-fn slowest(attempt: &Attempt) -> f64 {
-    let times = attempt.cases.iter().filter_map(|case| match case.verdict {
-        Verdict::TimeLimit => Some(f64::INFINITY),
-        _ => Some(case.usage?.cpu.as_secs_f64()),
-    });
-    times.fold(0.0, f64::max)
 }
 
 struct Collector {

@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::draft::{Draft, Input, main_beside};
+use super::draft::{Draft, Input, Replacement, main_beside};
 use super::package::{Package, name_of, unreadable};
 use super::{Error, refusal};
 use crate::config::SPEC_FILE;
@@ -64,7 +64,7 @@ impl<'a> Stage<'a> {
                 package,
                 from,
                 self.path("problems", name)?,
-                &draft.constants,
+                &draft.replacements,
             )? {
                 allow_running(&to).map_err(unwritable(&to))?;
             }
@@ -76,10 +76,10 @@ impl<'a> Stage<'a> {
                     package,
                     entry,
                     to.join(name_of(&main_beside(entry))),
-                    &draft.constants,
+                    &draft.replacements,
                 )?;
             }
-            self.copy(package, &solution.path, to.clone(), &draft.constants)?;
+            self.copy(package, &solution.path, to.clone(), &draft.replacements)?;
             // Any other script's interpreter may be missing, which only a language's entry can tell.
             if is_shell_script(&to) {
                 allow_running(&to).map_err(unwritable(&to))?;
@@ -106,7 +106,7 @@ impl<'a> Stage<'a> {
         package: &Package,
         from: &Path,
         to: PathBuf,
-        constants: &[(String, String)],
+        replacements: &[Replacement],
     ) -> Result<Vec<PathBuf>, Error> {
         package.require(from)?;
         let copy = |file: PathBuf| {
@@ -116,20 +116,17 @@ impl<'a> Stage<'a> {
                 .collect();
             let real = package.require(&file)?;
             let source = File::open(&real).map_err(unreadable(&file))?;
-            let is_template = !constants.is_empty()
-                && source
-                    .metadata()
-                    .is_ok_and(|file| file.len() <= LARGEST_TEMPLATE);
-            match is_template.then(|| fs::read_to_string(real).ok()).flatten() {
-                Some(text) => write(
-                    &to,
-                    constants
-                        .iter()
-                        .fold(text, |text, (name, value)| text.replace(name, value))
-                        .as_bytes(),
-                ),
-                None => write(&to, source),
-            }?;
+            let mut own = replacements
+                .iter()
+                .filter(|each| file.starts_with(&each.under))
+                .peekable();
+            let size = source.metadata().map_err(unreadable(&file))?.len();
+            if own.peek().is_some() && size <= LARGEST_TEMPLATE {
+                let text = fs::read(real).map_err(unreadable(&file))?;
+                write(&to, &own.fold(text, |text, each| each.apply(&text))[..])?;
+            } else {
+                write(&to, source)?;
+            }
             Ok(to)
         };
         package.files(from)?.into_iter().map(copy).collect()

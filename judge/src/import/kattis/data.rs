@@ -46,10 +46,9 @@ impl Data {
             } else {
                 &file.with_extension("")
             };
-            let filled = (draft.constants.iter())
-                .fold(package.text(file)?, |text, (name, value)| {
-                    text.replace(name, value)
-                });
+            let filled = (draft.replacements.iter()).fold(package.text(file)?, |text, each| {
+                text.replace(&each.old, &each.new)
+            });
             settings.insert(name(owner), parse_yaml(file, &filled)?);
         }
         let data = Self { settings };
@@ -67,18 +66,12 @@ impl Data {
                     .insert(format!("dialogues/{}", name(file)), file.clone());
                 dialogues.extend((!package.is_file(file.with_extension("in"))?).then_some(case));
             } else if has_extension(file, &["ans"])
-                && package
-                    .root
-                    .join(file.with_extension("in"))
-                    .symlink_metadata()
-                    .is_err()
+                && !package.is_file(file.with_extension("in"))?
             {
                 incomplete.push(format!("{case}.in"));
             } else if has_extension(file, &["in"]) {
                 let has_answer = package.is_file(&answer)?;
-                if !package.is_file(file)? {
-                    incomplete.push(format!("{case}.in"));
-                } else if !has_answer && !metadata.is("interactive") {
+                if !has_answer && !metadata.is("interactive") {
                     incomplete.push(format!("{case}.ans"));
                 } else if !words(data.inherited(&case, &["args"])).is_empty()
                     || package.is_folder(file.with_extension("files"))?

@@ -8,11 +8,11 @@ mod metadata;
 mod scoring;
 mod submissions;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::draft::{Case, Draft, Input, Time, Validator, mebibytes, seconds};
+use super::draft::{Case, Draft, Input, Replacement, Time, Validator, mebibytes, seconds};
 use super::package::{Package, has_extension, is_header, name_of};
 use super::{Error, plain, refusal};
 use crate::model::Language;
@@ -59,7 +59,7 @@ pub fn read(package: &Package, languages: &[Language]) -> Result<Draft, Error> {
         } else {
             "a Kattis package (2025-09)"
         },
-        constants: constants(&yaml["constants"]),
+        replacements: constants(&yaml["constants"]),
         ..Draft::default()
     };
     metadata.note_unknown(&mut draft);
@@ -266,7 +266,7 @@ fn validators(package: &Package, data: &Data, draft: &mut Draft) -> Result<(), E
     Ok(())
 }
 
-fn constants(table: &Value) -> Vec<(String, String)> {
+fn constants(table: &Value) -> Vec<Replacement> {
     let mut constants = Vec::new();
     for (name, value) in table.as_object().into_iter().flatten() {
         let plain = text(value).or(text(&value["value"]));
@@ -278,7 +278,13 @@ fn constants(table: &Value) -> Vec<(String, String)> {
         ]
         .into_iter()
         .chain(variants);
-        constants.extend(all.filter_map(|(name, value)| Some((format!("{{{{{name}}}}}"), value?))));
+        constants.extend(all.filter_map(|(name, value)| {
+            Some(Replacement {
+                under: PathBuf::new(),
+                old: format!("{{{{{name}}}}}"),
+                new: value?,
+            })
+        }));
     }
     constants
 }

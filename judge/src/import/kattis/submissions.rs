@@ -42,7 +42,7 @@ pub fn read(package: &Package, metadata: &Metadata, draft: &mut Draft) -> Result
                 .iter()
                 .filter(|(.., glob)| glob.as_ref().is_some_and(|glob| glob.is_match(&inside)));
             let source = package.text(&path)?;
-            let mut promise = annotated(&source).or(of_folder(&label, metadata, draft));
+            let mut promise = annotation_in(package, &path)?.or(of_folder(&label, metadata, draft));
             let mut language = source
                 .lines()
                 .next()
@@ -148,7 +148,17 @@ fn of_folder(folder: &str, metadata: &Metadata, draft: &Draft) -> Option<Promise
     })
 }
 
-/// DOMjudge reads the possible verdicts from a comment, which beats the folder.
+/// DOMjudge reads the possible verdicts from a comment in any of a submission's files. They beat
+/// the folder.
+fn annotation_in(package: &Package, path: &Path) -> Result<Option<Promise>, Error> {
+    // A file that is too large to read is no source.
+    let mut texts = package
+        .files(path)?
+        .into_iter()
+        .filter_map(|file| package.text(file).ok());
+    Ok(texts.find_map(|text| annotated(&text)))
+}
+
 fn annotated(source: &str) -> Option<Promise> {
     let list = source.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?;
     let names = list.split(|letter: char| !letter.is_alphabetic() && !"-_".contains(letter));
@@ -198,10 +208,17 @@ fn restrict(promise: &mut Promise, rule: &Value, replaces: bool) {
     }
     // What some case of a group must get, some case of the problem must get.
     let groups = rule.as_object().into_iter().flat_map(|keys| keys.values());
-    let required = groups.chain([rule]).filter_map(|rule| rule.get("required"));
-    promise
-        .required
-        .extend(required.map(set).filter(|set| !set.is_empty()));
+    for rule in groups.chain([rule]) {
+        promise
+            .required
+            .extend(rule.get("required").map(set).filter(|set| !set.is_empty()));
+        promise
+            .required
+            .extend((rule["use_for_time_limit"] == "upper").then(|| vec![TimeLimit]));
+    }
+    if rule["use_for_time_limit"] == "lower" {
+        promise.permitted.retain(|verdict| *verdict != TimeLimit);
+    }
 }
 
 /// Matches a path that the pattern names, or that lies in a folder which it names.

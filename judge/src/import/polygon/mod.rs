@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
-use super::draft::{Draft, Solution, Time, Validator, mebibytes};
-use super::package::{Package, is_header, name_of};
+use super::draft::{Draft, Replacement, Solution, Time, Validator, mebibytes};
+use super::package::{Package, has_extension, is_header, name_of};
 use super::promise::{FAILURES, Promise};
 use super::{Error, refusal};
 use crate::config::wording::quoted;
@@ -30,21 +30,24 @@ pub fn read(package: &Package) -> Result<Draft, Error> {
         id: problem.attribute("short-name").map(str::to_owned),
         ..Draft::default()
     };
-    let english = |nodes: Vec<Node<'_, '_>>, key: &str| {
-        let best = nodes
-            .into_iter()
-            .min_by_key(|node| node.attribute("language") != Some("english"));
-        best?.attribute(key).map(str::to_owned)
-    };
-    draft.spec.title = english(all(problem, "names/name"), "value");
+    let names = all(problem, "names/name").into_iter();
+    let name = names.min_by_key(|name| name.attribute("language") != Some("english"));
+    draft.spec.title = name
+        .and_then(|name| name.attribute("value"))
+        .map(str::to_owned);
     draft.spec.source = problem
         .attribute("url")
         .filter(|url| !url.is_empty())
         .map(str::to_owned);
-    if package.is_folder("statements")? {
-        draft
-            .files
-            .insert("statement".to_owned(), "statements".into());
+    // The rendered statements lie in hidden folders, which a copy passes over.
+    for (name, folder) in [
+        ("statement", "statements"),
+        ("statement/pdf", "statements/.pdf"),
+        ("statement/html", "statements/.html"),
+    ] {
+        if package.is_folder(folder)? {
+            draft.files.insert(name.to_owned(), folder.into());
+        }
     }
 
     let mut testsets = all(problem, "judging/testset");
@@ -110,7 +113,37 @@ pub fn read(package: &Package) -> Result<Draft, Error> {
         }
     }
     solutions(package, problem, &mut draft)?;
+    let programs = all(problem, "files/executables/executable/source")
+        .into_iter()
+        .map(path);
+    let unused = programs.filter(|program| !draft.files.values().any(|kept| kept == program));
+    let unused: Vec<String> = unused.map(|program| name_of(&program)).collect();
+    draft.note_all(
+        "no test needs these programs, so they were left out",
+        &unused,
+    );
+    respell(package, &mut draft)?;
     Ok(draft)
+}
+
+/// Polygon builds for Windows, whose way to print a 64-bit number means something else to glibc.
+fn respell(package: &Package, draft: &mut Draft) -> Result<(), Error> {
+    const WINDOWS: &str = "%I64";
+    let solutions = draft.solutions.iter().map(|solution| &solution.path);
+    let mut names = Vec::new();
+    for path in solutions.chain(draft.files.values()) {
+        if has_extension(path, &["c", "cc", "cpp", "cxx"]) && package.text(path)?.contains(WINDOWS)
+        {
+            names.push(name_of(path));
+            draft.replacements.push(Replacement {
+                under: path.clone(),
+                old: WINDOWS.to_owned(),
+                new: "%ll".to_owned(),
+            });
+        }
+    }
+    draft.note_all("`%I64` is for Windows, and became `%ll` in", &names);
+    Ok(())
 }
 
 /// Headers go beside the problem's programs, and graders are laid over submissions.

@@ -3,10 +3,10 @@
 use super::*;
 use crate::harness::needs;
 
-const CURRENT: &str = "problem_format_version: 2025-09\n";
+pub const CURRENT: &str = "problem_format_version: 2025-09\n";
 
 /// With one hidden case and an accepted solution.
-fn kattis(yaml: &str, files: &[(&str, &str)]) -> Project {
+pub fn kattis(yaml: &str, files: &[(&str, &str)]) -> Project {
     package(
         &[
             &PAIR[..],

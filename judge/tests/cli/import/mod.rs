@@ -2,6 +2,7 @@
 
 mod kattis;
 mod polygon;
+mod solutions;
 
 use std::io::{Cursor, Write};
 use std::os::unix::fs::symlink;
@@ -170,6 +171,30 @@ fn nothing_in_a_package_reaches_outside_it() {
             .never_says("classified");
         std::fs::remove_file(path).unwrap();
     }
+}
+
+#[test]
+fn links_to_nothing_are_named_and_passed_over() {
+    let project = package(&[
+        PAIR[0],
+        PAIR[1],
+        ("data/secret/2.ans", ""),
+        ("statement/a.tex", ""),
+        ("submissions/accepted/sum.sh", SUM_SH),
+    ]);
+    let links = [
+        "data/secret/2.in",
+        "statement/logo.png",
+        "submissions/accepted/lost.sh",
+    ];
+    for link in links {
+        symlink("../../../../gone", project.path("pkg").join(link)).unwrap();
+    }
+    imported(&project).says(&format!(
+        "lead to nothing, and were left out: {}",
+        links.join(", ")
+    ));
+    assert_eq!(tested(&project), ["reference.sh AC 100"]);
 }
 
 #[test]

@@ -105,6 +105,34 @@ fn programs_build_with_the_packages_header_and_as_on_polygon() {
 }
 
 #[test]
+fn rendered_statements_are_kept_and_idle_generators_are_named() {
+    let project = polygon("<tests><test/></tests>", CHECKER, "", 1)
+        .file("pkg/statements/.pdf/english/problem.pdf", "%PDF")
+        .file("pkg/files/gen.sh", "");
+    imported(&project).says("left out: gen.sh");
+    assert_eq!(
+        project.read("problems/pkg/statement/pdf/english/problem.pdf"),
+        "%PDF"
+    );
+}
+
+#[test]
+fn a_source_for_windows_prints_its_numbers_here_too() {
+    needs!("gcc");
+    let source = b"// \xf1\xf3\xec\xec\xe0\n#include <stdio.h>\nint main(void) { printf(\"%I64d\", 1LL << 40); }\n";
+    let project = polygon(
+        "<tests><test/></tests>",
+        CHECKER,
+        &tagged("accepted", "old.c"),
+        0,
+    )
+    .file("pkg/tests/01", "1099511627776 0\n")
+    .file("pkg/solutions/old.c", source);
+    imported(&project).says("became `%ll` in: old.c");
+    assert_eq!(tested(&project), ["reference.sh AC 100", "old.c AC 100"]);
+}
+
+#[test]
 fn groups_keep_their_policies_points_and_dependencies() {
     let testset = r#"<tests>
         <test sample="true" group="0"/>
