@@ -38,7 +38,8 @@ pub struct Dialogue {
     pub first_to_end: Side,
     /// The submission ended first, without having read all that it was told.
     pub was_deaf: bool,
-    /// When the interactor ended, it was still working through what the submission had said.
+    /// When the interactor ended, it was still working through what the submission had said without
+    /// waiting for replies.
     pub was_swamped: bool,
     pub transcript: Transcript,
 }
@@ -61,6 +62,8 @@ struct Party<'r, 's> {
     /// The bytes that were in its stdin at the last look, and those put in since.
     in_pipe: u64,
     last_read: Option<Instant>,
+    /// It was told something after its end.
+    has_missed_some: bool,
     wall: Duration,
     /// It was stopped at its wall limit.
     is_late: bool,
@@ -123,7 +126,11 @@ pub fn converse(
 
         interactor.note_reading()?;
         if let Some(outcome) = interactor.run.outcome().filter(|_| interactor_ends) {
-            was_swamped = interactor.is_behind()?
+            let runs_ahead = submission.has_missed_some
+                || submission.is_behind()?
+                || interactor.unread.len() >= MOST_UNREAD / 2;
+            was_swamped = runs_ahead
+                && interactor.is_behind()?
                 && interactor.last_read.is_some_and(|at| at.elapsed() < LATELY);
             clock.excuse_interactor(outcome.usage.cpu);
             first_to_end.get_or_insert(if submission.is_late {
@@ -202,6 +209,7 @@ impl<'r, 's> Party<'r, 's> {
             wall: request.limits.wall,
             in_pipe: 0,
             last_read: None,
+            has_missed_some: false,
             is_late: false,
         })
     }
@@ -260,6 +268,7 @@ impl<'r, 's> Party<'r, 's> {
 
     fn hear(&mut self, said: &[u8], is_last: bool) -> io::Result<()> {
         if self.has_ended() {
+            self.has_missed_some |= !said.is_empty();
             self.unread.clear();
             return Ok(());
         }

@@ -135,6 +135,18 @@ fn swamping_a_slow_interactor_is_the_submissions_fault() {
 }
 
 #[test]
+fn a_slow_interactor_is_not_the_fault_of_a_submission_that_waits_for_it() {
+    let slow = "while read question; do echo answer; i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done; done";
+    let project = dialogue("kattis", "time = '300ms'", slow, 1);
+    for submission in [
+        "while echo question; do read answer; done",
+        "echo question; while read answer; do echo question; done",
+    ] {
+        always(&project, submission, "JE").exits(3);
+    }
+}
+
+#[test]
 fn a_submission_that_never_flushes_is_told_to() {
     for protocol in PROTOCOLS {
         let project = dialogue(protocol, SHORT_WALL, DOUBLE, 24);
