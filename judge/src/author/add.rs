@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::Mutex;
 
+use super::attempts::attempts;
 use super::desk::Desk;
 use super::parallel::for_each;
 use super::rules::{Rules, read_file, refuse};
 use super::{Destination, Error};
 use crate::config::wording::{abridged, shown};
-use crate::engine::{Contestant, Observer, Task};
+use crate::engine::Contestant;
 use crate::model::text::visible;
 use crate::model::{Attempt, Case, CaseResult, Diagnostic, Problem};
 
@@ -85,16 +85,6 @@ impl Rules<'_> {
 
     /// What each solution other than the reference gets on `cases`, in the solutions' order.
     pub fn try_solutions(&self, cases: &[Case]) -> Vec<Attempt> {
-        struct Collected(Mutex<Vec<(usize, Attempt)>>);
-        impl Observer for Collected {
-            fn attempt_done(&self, task: usize, attempt: Attempt) {
-                self.0
-                    .lock()
-                    .into_iter()
-                    .for_each(|mut all| all.push((task, attempt.clone())));
-            }
-        }
-
         let problem = Problem {
             cases: cases.to_vec(),
             ..self.problem.clone()
@@ -104,22 +94,7 @@ impl Rules<'_> {
             .iter()
             .filter(|solution| !solution.is_reference);
         let others: Vec<_> = others.filter(|_| !cases.is_empty()).collect();
-        let tasks = others.iter().map(|solution| Task {
-            problem: &problem,
-            program: solution.program.clone(),
-            name: solution.name.clone(),
-            is_optional: true,
-        });
-        let collected = Collected(Mutex::default());
-        self.engine
-            .judge(&tasks.collect::<Vec<_>>(), false, &collected);
-        let mut attempts = collected.0.into_inner().unwrap_or_default();
-        attempts.sort_by_key(|(task, _)| *task);
-        let expecting = |(task, attempt): (usize, Attempt)| Attempt {
-            expected: Some(others[task].expected.clone()),
-            ..attempt
-        };
-        attempts.into_iter().map(expecting).collect()
+        attempts(self.engine, &problem, &others, &|| ())
     }
 
     /// The name of each case by the hash of its input.

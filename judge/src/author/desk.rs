@@ -1,6 +1,7 @@
 //! One thread's means to make, validate, answer and try inputs.
 
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::Error;
@@ -8,7 +9,7 @@ use crate::build::{self, Recipe};
 use crate::compare::Capture;
 use crate::engine::{Contestant, Draft, Engine, Performance, Slot};
 use crate::model::text::visible;
-use crate::model::{Case, CaseResult, Check, Excerpt, Limits, Problem, Verdict};
+use crate::model::{Case, CaseResult, Check, Excerpt, Limits, Problem, Usage, Verdict};
 
 /// How much of a text is kept to be shown.
 const BYTES_SHOWN: usize = 8 << 10;
@@ -33,6 +34,20 @@ pub struct Failure {
     pub result: CaseResult,
     /// The start of the reference's output, and of the program's. A dialogue has neither.
     pub outputs: Option<[Excerpt; 2]>,
+}
+
+/// An input with the reference's answer, ready for any number of programs.
+pub(super) struct Solved {
+    pub input: Arc<[u8]>,
+    pub draft: Draft,
+    /// The reference's.
+    pub usage: Usage,
+}
+
+/// A run of the reference that ended well. A dialogue that the interactor accepted has no output.
+struct Solving {
+    usage: Usage,
+    output: Option<(Performance, Vec<u8>)>,
 }
 
 impl<'e> Desk<'e> {
@@ -69,7 +84,38 @@ impl<'e> Desk<'e> {
         reference: &Contestant<'_>,
         input: &[u8],
     ) -> Result<Option<Vec<u8>>, Error> {
-        let Some((performance, answer)) = self.solve(reference, input, None)? else {
+        let solving = self.solve(reference, input, None)?;
+        self.checked(reference, input, solving)
+    }
+
+    pub(super) fn solved(
+        &mut self,
+        reference: &Contestant<'_>,
+        input: Arc<[u8]>,
+    ) -> Result<Solved, Error> {
+        let solving = self.solve(reference, &input, None)?;
+        let usage = solving.usage;
+        let answer = self.checked(reference, &input, solving)?;
+        let draft = Draft::new(
+            reference.problem,
+            &self.case_name,
+            &input,
+            answer.as_deref(),
+        )?;
+        Ok(Solved {
+            input,
+            draft,
+            usage,
+        })
+    }
+
+    fn checked(
+        &mut self,
+        reference: &Contestant<'_>,
+        input: &[u8],
+        solving: Solving,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let Some((performance, answer)) = solving.output else {
             return Ok(None);
         };
         if let Check::Program(_) = reference.problem.check {
@@ -92,7 +138,7 @@ impl<'e> Desk<'e> {
         input: &[u8],
         claim: &[u8],
     ) -> Result<Option<CaseResult>, Error> {
-        let Some((performance, answer)) = self.solve(reference, input, Some(claim))? else {
+        let Some((performance, answer)) = self.solve(reference, input, Some(claim))?.output else {
             return Ok(None);
         };
         failed(
@@ -110,6 +156,7 @@ impl<'e> Desk<'e> {
     ) -> Result<Option<Failure>, Error> {
         let answer = self
             .solve(reference, input, None)?
+            .output
             .map(|(_, answer)| answer);
         let draft = Draft::new(
             submission.problem,
@@ -134,13 +181,13 @@ impl<'e> Desk<'e> {
         }))
     }
 
-    /// `None` after a dialogue that the interactor accepted, with `given` as its answer file.
+    /// `given` is the answer file of a dialogue.
     fn solve(
         &mut self,
         reference: &Contestant<'_>,
         input: &[u8],
         given: Option<&[u8]>,
-    ) -> Result<Option<(Performance, Vec<u8>)>, Error> {
+    ) -> Result<Solving, Error> {
         let given = given.filter(|_| reference.problem.is_only_dialogue());
         let draft = Draft::new(reference.problem, &self.case_name, input, given)?;
         let hurried = self
@@ -148,16 +195,23 @@ impl<'e> Desk<'e> {
             .map(|limits| reference.limited(limits));
         let reference = hurried.as_ref().unwrap_or(reference);
         let performance = self.of_reference.perform(reference, &draft.case)?;
+        let usage = performance.finished.outcome.usage;
         if performance.has_answer() {
             let answer = printed(&performance.output, u64::MAX)?;
-            return Ok(Some((performance, answer)));
+            return Ok(Solving {
+                usage,
+                output: Some((performance, answer)),
+            });
         }
         let result = self
             .of_reference
             .assess(reference, &draft.case, performance)?;
         match failed(result, input)? {
             Some(result) => Err(fault("the reference fails", &result, input)),
-            None => Ok(None),
+            None => Ok(Solving {
+                usage,
+                output: None,
+            }),
         }
     }
 

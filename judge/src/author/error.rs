@@ -4,8 +4,8 @@ use std::io;
 use std::path::Path;
 
 use crate::config::wording::shown;
-use crate::engine;
 use crate::model::{Diagnostic, Diagnostics};
+use crate::{build, engine};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -35,6 +35,12 @@ impl Error {
     /// For an `action` such as "read".
     pub(super) fn cannot(action: &str, path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| Self::Failed(format!("cannot {action} {}: {error}", shown(path)))
+    }
+}
+
+impl From<build::Error> for Error {
+    fn from(error: build::Error) -> Self {
+        engine::Error::from(error).into()
     }
 }
 

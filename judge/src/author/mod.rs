@@ -2,9 +2,12 @@
 
 mod add;
 mod answers;
+mod attempts;
+pub mod audit;
 mod desk;
 mod error;
 mod generate;
+mod mutate;
 mod naming;
 mod parallel;
 mod rules;

@@ -82,7 +82,7 @@ impl<'a> Rules<'a> {
 
     /// Whether an input that nobody wrote can be known to be valid.
     pub fn can_validate(&self) -> bool {
-        self.format.is_some() || !self.validators.is_empty()
+        self.format.is_some() || self.has_validator()
     }
 
     pub fn objection(&self, desk: &mut Desk<'_>, input: &[u8]) -> Result<Option<Invalid>, Error> {
@@ -167,6 +167,10 @@ impl<'a> Rules<'a> {
         let summary = Diagnostic::new(format!("the {source} gave no valid input in {tried} tries"));
         let example = why.diagnostic(&format!("the input of the seed {seed}"));
         Diagnostics(vec![example, summary.help(help)]).into()
+    }
+
+    pub(super) fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
     }
 
     pub(super) fn has_generator(&self) -> bool {

@@ -15,14 +15,14 @@ use super::generate::PATIENCE;
 use super::rules::{Invalid, Rules, seed_of};
 use crate::engine::Contestant;
 use crate::format::{Kind, Random, Shrunk, Size, shrink};
-use crate::model::{Limits, Verdict};
+use crate::model::Verdict;
 
 /// Shrinking ends after so many starts in a row that bring nothing smaller.
 const FRUITLESS_STARTS: usize = 8;
 /// The most trials that a start spends on finding a failing input of its own.
 const MOST_TRIALS_OF_START: usize = 1000;
 /// A shrunk input must overrun the time limit by this factor, so that it fails every time.
-const TIME_MARGIN: f64 = 1.5;
+pub(super) const TIME_MARGIN: f64 = 1.5;
 
 pub struct Stress<'a> {
     pub rules: &'a Rules<'a>,
@@ -51,8 +51,7 @@ pub struct Found {
 
 pub struct Reduced {
     pub smallest: Shrunk<Failure>,
-    /// The first fault of the validator, and of the reference or checker, on a smaller input.
-    pub validator_fault: Option<String>,
+    /// The first fault of one of the problem's own programs on a smaller input.
     pub fault: Option<String>,
 }
 
@@ -65,7 +64,6 @@ enum Trial {
 #[derive(Default)]
 struct Starts {
     done: BTreeMap<usize, Shrunk<Failure>>,
-    validator_fault: Option<String>,
     fault: Option<String>,
 }
 
@@ -141,10 +139,7 @@ impl Stress<'_> {
         } else {
             1.0
         };
-        let submission = self.submission.limited(Limits {
-            time: limits.time.mul_f64(margin),
-            ..limits
-        });
+        let submission = self.submission.limited(limits.slowed(margin));
         let (starts, next, end) = (
             Mutex::<Starts>::default(),
             AtomicUsize::new(0),
@@ -209,7 +204,6 @@ impl Stress<'_> {
         }
         Reduced {
             smallest,
-            validator_fault: starts.validator_fault,
             fault: starts.fault,
         }
     }
@@ -243,20 +237,17 @@ impl Stress<'_> {
         input: &[u8],
         starts: &Mutex<Starts>,
     ) -> Option<Failure> {
-        let real = |error: Error| (!self.is_over()).then(|| error.to_string());
-        let objection = self.rules.objection(desk, input).map_err(|error| {
-            let kept = &mut lock(starts).validator_fault;
-            *kept = kept.take().or(real(error));
-        });
-        objection.ok().filter(Option::is_none)?;
-        let failure = desk
-            .trial(self.reference, submission, input)
-            .map_err(|error| {
-                let kept = &mut lock(starts).fault;
-                *kept = kept.take().or(real(error));
-            });
+        let failure = match self.rules.objection(desk, input) {
+            Ok(None) => desk.trial(self.reference, submission, input),
+            other => other.map(|_| None),
+        };
         (self.on_trial)();
-        failure.ok()?
+        failure.unwrap_or_else(|error| {
+            if !self.is_over() {
+                lock(starts).fault.get_or_insert(error.to_string());
+            }
+            None
+        })
     }
 
     /// Whether `failure` is of the same sort as the first: its verdict, and for a crash its cause.

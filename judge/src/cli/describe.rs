@@ -17,6 +17,8 @@ pub enum Format {
     Project,
     /// What --json writes, and results.json
     Results,
+    /// What `audit --json` writes
+    Audit,
 }
 
 pub fn completions(mut judge: Command, shell: Shell) -> anyhow::Result<Status> {
@@ -58,6 +60,7 @@ pub fn schema(format: Format) -> Status {
         Format::Problem => include_str!("../../schemas/problem.schema.json"),
         Format::Project => include_str!("../../schemas/project.schema.json"),
         Format::Results => include_str!("../../schemas/results.schema.json"),
+        Format::Audit => include_str!("../../schemas/audit.schema.json"),
     })
 }
 

@@ -1,6 +1,7 @@
 //! Arguments, exit statuses and printing. No other layer prints.
 
 mod add;
+mod audit;
 mod baseline;
 mod clean;
 mod describe;
@@ -51,6 +52,7 @@ enum Command {
     Add(add::Arguments),
     Gen(generate::Arguments),
     Stress(stress::Arguments),
+    Audit(audit::Arguments),
     Init(init::Arguments),
     New(new::Arguments),
     /// Show the project's problems
@@ -83,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Add(arguments) => add::run(&global, &arguments),
         Command::Gen(arguments) => generate::run(&global, &arguments),
         Command::Stress(arguments) => stress::run(&global, &arguments),
+        Command::Audit(arguments) => audit::run(&global, &arguments),
         Command::Init(arguments) => init::run(&global, &arguments),
         Command::New(arguments) => new::run(&global, &arguments),
         Command::List => list::run(&global),

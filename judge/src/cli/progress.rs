@@ -34,6 +34,16 @@ impl Progress {
         Self { bar, stream }
     }
 
+    /// Starts again from 0. A pipe gets `name` as a line on stderr.
+    pub fn stage(&self, name: &str, total: usize) {
+        if self.bar.is_hidden() {
+            Stream::Stderr.print(&format!("{name}\n"));
+        }
+        self.bar.set_length(total as u64);
+        self.bar.set_position(0);
+        self.bar.set_message(name.to_owned());
+    }
+
     pub fn advance(&self, steps: usize) {
         self.bar.inc(steps as u64);
     }

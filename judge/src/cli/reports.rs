@@ -1,4 +1,4 @@
-//! The report files of `test` and `run`. They are opened before the run, so that a wrong path
+//! The report files of a command. They are opened before the run, so that a wrong path
 //! costs no time, and replace what was there only once they are whole.
 
 use std::fs::{File, Permissions};
@@ -14,7 +14,7 @@ use super::output::{Stream, shown};
 use crate::model::{Diagnostic, Diagnostics, Results};
 use crate::report;
 
-type Render = fn(&Results, &mut dyn Write) -> io::Result<()>;
+type Render<T> = fn(&T, &mut dyn Write) -> io::Result<()>;
 
 #[derive(Args)]
 pub struct ReportOptions {
@@ -32,7 +32,7 @@ pub struct ReportOptions {
     gradescope: Option<PathBuf>,
 }
 
-pub struct Reports(Vec<(Target, Render)>);
+pub struct Reports<T = Results>(Vec<(Target, Render<T>)>);
 
 enum Target {
     Stdout,
@@ -43,16 +43,21 @@ enum Target {
 
 impl ReportOptions {
     pub fn open(&self) -> Result<Reports, Diagnostics> {
-        let all: [(&Option<PathBuf>, Render); 4] = [
+        Reports::open(&[
             (&self.json, report::json::write),
             (&self.junit, report::junit::write),
             (&self.html, report::html::write),
             (&self.gradescope, report::gradescope::write),
-        ];
-        let mut wanted: Vec<(&Path, Render)> = Vec::new();
+        ])
+    }
+}
+
+impl<T> Reports<T> {
+    pub fn open(all: &[(&Option<PathBuf>, Render<T>)]) -> Result<Self, Diagnostics> {
+        let mut wanted: Vec<(&Path, Render<T>)> = Vec::new();
         for (path, render) in all
-            .into_iter()
-            .filter_map(|(path, render)| Some((path.as_deref()?, render)))
+            .iter()
+            .filter_map(|(path, render)| Some((path.as_deref()?, *render)))
         {
             if wanted.iter().any(|(other, _)| *other == path) {
                 return Err(Diagnostic::new(format!(
@@ -76,30 +81,7 @@ impl ReportOptions {
             });
         Ok(Reports(opened.collect::<Result<_, _>>()?))
     }
-}
 
-impl Target {
-    fn open(path: &Path) -> io::Result<Self> {
-        if path == Path::new("-") || path == Path::new("/dev/stdout") {
-            return Ok(Self::Stdout);
-        }
-        if path.exists() && !path.is_file() {
-            return Ok(Self::Stream(path.to_owned(), File::create(path)?));
-        }
-        let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = real.parent().unwrap_or(&real);
-        std::fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder);
-        Ok(Self::File(
-            real,
-            draft.map_err(|error| io::Error::from(error.kind()))?,
-        ))
-    }
-}
-
-impl Reports {
     /// Where the text for people goes, since stdout carries nothing else beside a report.
     pub fn stream(&self) -> Stream {
         if self
@@ -113,7 +95,7 @@ impl Reports {
         }
     }
 
-    pub fn write(self, results: &Results) -> anyhow::Result<()> {
+    pub fn write(self, results: &T) -> anyhow::Result<()> {
         for (target, render) in self.0 {
             let fill = |out: &mut dyn Write| {
                 let mut out = BufWriter::with_capacity(64 << 10, out);
@@ -135,5 +117,26 @@ impl Reports {
             }
         }
         Ok(())
+    }
+}
+
+impl Target {
+    fn open(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+            return Ok(Self::Stdout);
+        }
+        if path.exists() && !path.is_file() {
+            return Ok(Self::Stream(path.to_owned(), File::create(path)?));
+        }
+        let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = real.parent().unwrap_or(&real);
+        std::fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder);
+        Ok(Self::File(
+            real,
+            draft.map_err(|error| io::Error::from(error.kind()))?,
+        ))
     }
 }

@@ -159,15 +159,8 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         };
         add_and_report(&engine, &rules, vec![candidate], &destination)?;
     }
-    if let Some(why) = reduced
-        .as_ref()
-        .and_then(|reduced| reduced.validator_fault.as_ref())
-    {
-        output::warning(&format!("a smaller input was passed over, because {why}"));
-    }
     if let Some(why) = reduced.as_ref().and_then(|reduced| reduced.fault.as_ref()) {
-        output::error(&format!("a smaller input counts as valid, but {why}"));
-        return Ok(at_least(Status::JudgeFailed));
+        output::warning(&format!("a smaller input was passed over, because {why}"));
     }
     Ok(at_least(Status::Unexpected))
 }

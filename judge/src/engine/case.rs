@@ -48,8 +48,14 @@ impl Performance {
 impl<'p> Contestant<'p> {
     /// The same program under other limits.
     pub fn limited(&self, limits: Limits) -> Self {
-        let Request { readable, data, .. } = self.request.clone();
+        let Request {
+            environment,
+            readable,
+            data,
+            ..
+        } = self.request.clone();
         let request = Request {
+            environment,
             readable,
             data,
             ..self.built.request(limits)
@@ -62,6 +68,14 @@ impl<'p> Contestant<'p> {
             then: self.then.clone(),
             request,
         }
+    }
+
+    /// The same program with one more environment variable.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut same = self.limited(self.limits);
+        let variable = format!("{name}={value}");
+        same.request.environment.push(variable.into());
+        same
     }
 }
 

@@ -3,9 +3,9 @@
 //! Uniform values seldom collide, repeat or touch a bound, which is where programs break. So each
 //! field gets a habit for the length of one input.
 
-use super::Random;
 use super::shape::{Domain, Format, Sequence};
 use super::write::Source;
+use super::{Bound, Random};
 
 /// Earlier values may leave a later range empty, and nested counts may be too large together.
 const ATTEMPTS: u64 = 200;
@@ -37,6 +37,23 @@ impl Kind {
 impl Format {
     /// `None` if no attempt fits the format.
     pub fn generate(&self, seed: u64, kind: Kind) -> Option<Vec<u8>> {
+        self.generate_with(seed, kind, None)
+    }
+
+    /// An input that is likely to reach `bound`. For a size, the other sizes are mostly great too.
+    pub fn generate_towards(&self, bound: &Bound, seed: u64) -> Option<Vec<u8>> {
+        let kinds = match bound.is_size {
+            true => [Kind::Huge, Kind::Huge, Kind::Huge, Kind::Random],
+            false => [Kind::Random, Kind::Random, Kind::Tiny, Kind::Bounds],
+        };
+        self.generate_with(
+            seed,
+            kinds[Random::new(seed, ATTEMPTS).below(kinds.len())],
+            Some(bound),
+        )
+    }
+
+    fn generate_with(&self, seed: u64, kind: Kind, aim: Option<&Bound>) -> Option<Vec<u8>> {
         (0..ATTEMPTS).find_map(|attempt| {
             let mut random = Random::new(seed, attempt);
             // A kind may have no input, as when the least `n` leaves `m` an empty range.
@@ -50,7 +67,11 @@ impl Format {
                 Domain::Number { .. } => Habit::of_number(kind, &mut random),
                 _ => Habit::of_symbol(kind, &mut random),
             });
-            let habits = habits.collect();
+            let mut habits: Vec<Habit> = habits.collect();
+            for (field, end) in aim.iter().flat_map(|bound| self.way_to(bound)) {
+                let usual = std::mem::replace(&mut habits[field], Habit::Uniform);
+                habits[field] = Habit::Once(end, Box::new(usual));
+            }
             let text = self.write(&mut Chance { random, habits })?;
             // An item may happen to spell the line that closes its sequence.
             self.check(text.as_bytes()).ok()?;
@@ -70,6 +91,8 @@ enum Habit {
     /// Within this distance of the lower bound.
     Low(i128),
     AnyScale,
+    /// This value, as far as the bounds allow, and from then on another habit.
+    Once(i128, Box<Habit>),
     /// One of a few values, each given by the seed that picks it.
     Few(Vec<u64>),
     /// The lower bound, except once in so many.
@@ -138,6 +161,11 @@ impl Source for Chance {
         let (random, simplest) = (&mut self.random, 0.clamp(low, high));
         match &mut self.habits[field] {
             Habit::Uniform => random.between(low, high),
+            Habit::Once(value, usual) => {
+                let value = *value;
+                self.habits[field] = std::mem::replace(usual, Habit::Uniform);
+                value
+            }
             Habit::Least => low,
             Habit::Greatest => high,
             Habit::EitherBound => [low, high][random.below(2)],

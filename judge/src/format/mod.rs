@@ -8,6 +8,7 @@ mod generate;
 mod lexer;
 mod parse;
 mod random;
+mod reach;
 mod read;
 mod shape;
 mod shrink;
@@ -17,6 +18,7 @@ mod write;
 
 pub use generate::Kind;
 pub use random::Random;
+pub use reach::Bound;
 pub use read::Violation;
 pub use shape::Format;
-pub use shrink::{Shrunk, Size, shrink};
+pub use shrink::{Shrunk, Size, shrink, varied};

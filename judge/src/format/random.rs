@@ -19,7 +19,7 @@ impl Random {
         (self.bits() % end.max(1) as u64) as usize
     }
 
-    pub(super) fn one_in(&mut self, odds: usize) -> bool {
+    pub fn one_in(&mut self, odds: usize) -> bool {
         self.below(odds) == 0
     }
 
@@ -35,7 +35,7 @@ impl Random {
         self.between(0, most.min(1 << bits))
     }
 
-    pub(super) fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
     }
 }

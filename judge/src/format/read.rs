@@ -19,7 +19,7 @@ pub struct Violation {
 }
 
 /// A value or a length in an input, with the bounds that held for it there.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Seen {
     pub field: usize,
     pub value: i128,
@@ -29,26 +29,37 @@ pub struct Seen {
 
 impl Format {
     pub fn check(&self, input: &[u8]) -> Result<(), Violation> {
-        self.scan(input, None).map(drop)
+        self.scan(input, &mut |_, _| ())
     }
 
     /// All that the input holds, in order. A sequence's length comes before its items.
     pub(super) fn read(&self, input: &[u8]) -> Result<Vec<Seen>, Violation> {
-        Ok(self.scan(input, Some(Vec::new()))?.unwrap_or_default())
+        let mut all = Vec::new();
+        self.scan(input, &mut |place, seen| {
+            all.resize(all.len().max(place + 1), Seen::default());
+            all[place] = seen;
+        })?;
+        Ok(all)
     }
 
-    fn scan(&self, input: &[u8], log: Option<Vec<Seen>>) -> Result<Option<Vec<Seen>>, Violation> {
+    /// Tells `log` what [`read`](Self::read) would hold at each place, as soon as that is known.
+    pub(super) fn scan(
+        &self,
+        input: &[u8],
+        log: &mut dyn FnMut(usize, Seen),
+    ) -> Result<(), Violation> {
         let mut reader = Reader {
             format: self,
             text: &String::from_utf8_lossy(input),
             at: 0,
             field: 0,
             values: vec![0; self.fields.len()],
+            places: 0,
             log,
         };
         reader.shape(&self.root)?;
         match reader.rest().is_empty() {
-            true => Ok(reader.log),
+            true => Ok(()),
             false => Err(reader.unexpected("the end of the input")),
         }
     }
@@ -61,7 +72,8 @@ struct Reader<'a> {
     /// The one that was read last, or is being read.
     field: usize,
     values: Vec<i128>,
-    log: Option<Vec<Seen>>,
+    places: usize,
+    log: &'a mut dyn FnMut(usize, Seen),
 }
 
 impl<'a> Reader<'a> {
@@ -104,7 +116,8 @@ impl<'a> Reader<'a> {
         let message = match (value, &field.domain) {
             (Some(value), _) if (low..=high).contains(&value) => {
                 self.at += length;
-                self.record(index, value, (low, high));
+                let place = self.next_place();
+                self.record(place, index, value, (low, high));
                 return Ok(());
             }
             (Some(_), Domain::Number { decimals }) => {
@@ -131,8 +144,7 @@ impl<'a> Reader<'a> {
             joint,
         } = sequence;
         let (low, high) = self.bounds(*length)?;
-        let entry = self.log.as_ref().map_or(0, Vec::len);
-        self.record(*length, 0, (low, high));
+        let place = self.next_place();
         let is_word = *joint == Joint::Letters;
         if is_word && high > 0 && (low > 0 || !self.is_at_line_end()) {
             self.separator()?;
@@ -171,9 +183,7 @@ impl<'a> Reader<'a> {
         if (count < low && *joint != Joint::Lines) || high < 0 {
             return Err(self.wrong_length(&count.to_string(), low, high));
         }
-        if let Some(log) = &mut self.log {
-            log[entry].value = count;
-        }
+        self.record(place, *length, count, (low, high));
         Ok(())
     }
 
@@ -204,16 +214,22 @@ impl<'a> Reader<'a> {
         bounds.ok_or_else(|| self.violation("a bound overflows or divides by 0 here".to_owned()))
     }
 
-    fn record(&mut self, field: usize, value: i128, (low, high): (i128, i128)) {
+    fn next_place(&mut self) -> usize {
+        self.places += 1;
+        self.places - 1
+    }
+
+    fn record(&mut self, place: usize, field: usize, value: i128, (low, high): (i128, i128)) {
         self.values[field] = value;
-        if let Some(log) = &mut self.log {
-            log.push(Seen {
+        (self.log)(
+            place,
+            Seen {
                 field,
                 value,
                 low,
                 high,
-            });
-        }
+            },
+        );
     }
 
     fn rest(&self) -> &'a str {

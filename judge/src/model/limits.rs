@@ -21,6 +21,17 @@ pub struct Limits {
     pub processes: u32,
 }
 
+impl Limits {
+    /// With so many times the time.
+    pub fn slowed(self, factor: f64) -> Self {
+        Self {
+            time: self.time.mul_f64(factor),
+            wall: self.wall.mul_f64(factor),
+            ..self
+        }
+    }
+}
+
 /// One `[limits]` or `[limits.language.NAME]` table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LimitSettings {

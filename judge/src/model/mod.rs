@@ -1,5 +1,6 @@
 //! Plain data that every other layer shares. Nothing here touches a file or a process.
 
+pub mod audit;
 mod class;
 mod comparison;
 mod diagnostic;

@@ -1,6 +1,7 @@
 //! The `judge` binary, used as its users use it. One test binary keeps linking short.
 
 mod adding;
+mod auditing;
 mod automation;
 mod building;
 mod checkers;

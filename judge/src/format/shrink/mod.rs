@@ -10,12 +10,14 @@ mod layout;
 mod size;
 mod structure;
 mod values;
+mod vary;
 mod wander;
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 pub use size::Size;
+pub use vary::varied;
 
 use super::{Format, Random};
 use layout::Layout;

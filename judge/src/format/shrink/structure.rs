@@ -7,12 +7,12 @@ use super::values::distances;
 use super::{Edit, chunks};
 use crate::format::read::Seen;
 use crate::format::shape::{Domain, Format, Sequence, Shape};
-use crate::format::write::Source;
+use crate::format::write::{MOST_STEPS, Source};
 
 /// An input as its format reads it. A place is an index into `seen`.
 pub struct Structure<'a> {
     format: &'a Format,
-    seen: Vec<Seen>,
+    pub seen: Vec<Seen>,
 }
 
 #[derive(Clone)]
@@ -43,6 +43,13 @@ impl<'a> Structure<'a> {
     pub fn of(format: &'a Format, text: &str) -> Option<Self> {
         let seen = format.read(text.as_bytes()).ok()?;
         Some(Self { format, seen })
+    }
+
+    /// The input with another value or length at a place. A longer sequence repeats its items.
+    pub fn with(&'a self, place: usize, value: i128) -> Option<String> {
+        let Seen { low, high, .. } = self.seen[place];
+        let value = value.clamp(low, high);
+        self.edit(Change::Set { place, value })()
     }
 
     fn edit(&'a self, change: Change) -> Edit<'a> {
@@ -194,7 +201,6 @@ impl Source for Refit<'_> {
         };
         let gone = match self.change {
             Change::Cut { place, items } if *place == here => items.clone(),
-            Change::Set { place, value } if *place == here => *value as usize..usize::MAX,
             Change::Recount { items, only, .. }
                 if self.is_recounted(sequence.length)
                     && only.is_none_or(|only| only == sequence.length) =>
@@ -207,6 +213,12 @@ impl Source for Refit<'_> {
         for item in 0..self.structure.seen[here].value as usize {
             kept.extend((!gone.contains(&item)).then_some(place));
             place = self.structure.after(&sequence.item, place);
+        }
+        if let Change::Set { place, value } = *self.change
+            && place == here
+        {
+            let length = value.clamp(0, MOST_STEPS) as usize;
+            kept = kept.into_iter().cycle().take(length).collect();
         }
         let length = kept.len() as i128;
         self.open.push((kept.into_iter(), Some(place)));

@@ -191,7 +191,7 @@ pub fn counter_example(example: &CounterExample<'_>, rerun: &str) -> String {
     block(lines.iter().map(indented))
 }
 
-fn abridged(mut lines: Vec<String>) -> Vec<String> {
+pub(super) fn abridged(mut lines: Vec<String>) -> Vec<String> {
     if lines.len() > LISTED + 1 {
         let rest = lines.len() - LISTED;
         lines.truncate(LISTED);

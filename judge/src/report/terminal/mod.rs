@@ -3,6 +3,7 @@
 //! It carries colour as escapes, for anstream to keep or strip, and says everything without them.
 //! `attempt_line` has no line end; every other text is empty or ends with one.
 
+pub mod audit;
 mod authoring;
 mod changes;
 pub mod class;

@@ -1,0 +1,93 @@
+//! Builds mutants, with the reference's own command and through the cache.
+//!
+//! Most of a small Rust program's build goes to the standard library's generics and to linking. So
+//! Rust mutants are built many to a program, each as a module that a variable selects. One that the
+//! compiler objects to is built alone, which also settles whether the bundling was to blame.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::author::{Desk, Error};
+use crate::build::{self, Recipe};
+use crate::engine::Contestant;
+use crate::model::{Problem, Program};
+
+const VARIABLE: &str = "JUDGE_MUTANT";
+/// Not `rs`, lest a module be taken for the program's start.
+const EXTENSION: &str = "mutant";
+const START: &str = "\npub fn judge_mutant() -> ::std::process::ExitCode { ::std::process::Termination::report(main()) }\n";
+
+/// `None` for each source that does not build. `name` is the reference's.
+pub fn build<'p>(
+    desk: &mut Desk<'_>,
+    problem: &'p Problem,
+    name: &str,
+    sources: &[Vec<u8>],
+) -> Result<Vec<Option<Contestant<'p>>>, Error> {
+    let (mut together, mut bundle) = (Vec::from_iter(0..sources.len()), None);
+    while together.len() > 1 && bundle.is_none() {
+        match prepare(desk, problem, "", &files(sources, &together))? {
+            Ok(built) => bundle = Some(built),
+            Err(words) => {
+                let before = together.len();
+                together.retain(|index| !words.contains(&module(*index)));
+                if together.len() == before {
+                    together.clear();
+                }
+            }
+        }
+    }
+    let each = sources.iter().enumerate().map(|(index, source)| {
+        match bundle.as_ref().filter(|_| together.contains(&index)) {
+            Some(bundle) => Ok(Some(bundle.with_variable(VARIABLE, &index.to_string()))),
+            None => Ok(prepare(desk, problem, name, &[(name.to_owned(), source.clone())])?.ok()),
+        }
+    });
+    each.collect()
+}
+
+fn module(index: usize) -> String {
+    format!("m{index}.{EXTENSION}")
+}
+
+fn files(sources: &[Vec<u8>], chosen: &[usize]) -> Vec<(String, Vec<u8>)> {
+    let (mut files, mut modules, mut arms) = (Vec::new(), String::new(), String::new());
+    for &index in chosen {
+        files.push((module(index), [&sources[index], START.as_bytes()].concat()));
+        modules += &format!("#[path = \"{}\"] mod m{index};\n", module(index));
+        arms += &format!("Ok(\"{index}\") => m{index}::judge_mutant(),\n");
+    }
+    let choice =
+        format!("match std::env::var(\"{VARIABLE}\").as_deref() {{\n{arms}_ => unreachable!() }}");
+    let main = format!("{modules}fn main() -> std::process::ExitCode {{ {choice} }}\n");
+    files.push(("main.rs".to_owned(), main.into_bytes()));
+    files
+}
+
+/// Builds the program at `path` in a folder of `files`, or gives the compiler's words.
+fn prepare<'p>(
+    desk: &mut Desk<'_>,
+    problem: &'p Problem,
+    path: &str,
+    files: &[(String, Vec<u8>)],
+) -> Result<Result<Contestant<'p>, String>, Error> {
+    let write = || -> io::Result<TempDir> {
+        let folder = TempDir::with_prefix("judge-mutants-")?;
+        for (name, content) in files {
+            fs::write(folder.path().join(name), content)?;
+        }
+        Ok(folder)
+    };
+    let folder = write().map_err(Error::cannot("write", Path::new("a mutant")))?;
+    let program = Program {
+        path: folder.path().join(path),
+    };
+    let sources = desk.engine.builder().read(&program, Recipe::For(problem));
+    match sources.and_then(|sources| desk.of_submission.prepare(problem, &sources)) {
+        Err(build::Error::Rejected(words)) => Ok(Err(words)),
+        other => Ok(Ok(other?)),
+    }
+}

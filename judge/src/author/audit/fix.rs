@@ -1,0 +1,186 @@
+//! Chooses the fewest inputs that meet the goals, shrinks them and adds them as cases.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::goal::{Goal, Outcome};
+use super::search::Witness;
+use super::{Auditor, cover, naming};
+use crate::author::{Candidate, Desk, Destination, Error};
+use crate::engine::Contestant;
+use crate::format::{Random, Size, shrink};
+use crate::model::Case;
+use crate::model::audit::{Audit, Subject};
+
+/// The most smaller inputs that are tried in place of one.
+const MOST_PROBES: usize = 1000;
+
+/// An input, with the indices of the goals that it meets or is meant to.
+type Pick = (Arc<[u8]>, BTreeSet<usize>);
+
+struct Fix<'a> {
+    auditor: &'a Auditor<'a>,
+    reference: &'a Contestant<'a>,
+    goals: &'a [(Subject, Goal<'a>)],
+    /// The goals that have a witness.
+    wanted: BTreeSet<usize>,
+    deadline: Instant,
+}
+
+impl Auditor<'_> {
+    pub(super) fn fix(
+        &self,
+        reference: &Contestant<'_>,
+        goals: &[(Subject, Goal<'_>)],
+        witnesses: &[Option<Witness>],
+        root: &Path,
+        audit: &mut Audit,
+    ) -> Result<Vec<Case>, Error> {
+        let mut picks: Vec<Pick> = Vec::new();
+        for (at, witness) in witnesses.iter().enumerate() {
+            let Some(Witness { input, .. }) = witness else {
+                continue;
+            };
+            match picks.iter_mut().find(|(same, _)| same == input) {
+                Some((_, met)) => drop(met.insert(at)),
+                None => picks.push((Arc::clone(input), BTreeSet::from([at]))),
+            }
+        }
+        let mut fix = Fix {
+            auditor: self,
+            reference,
+            goals,
+            wanted: picks.iter().flat_map(|(_, met)| met).copied().collect(),
+            deadline: Instant::now(),
+        };
+        picks = fix.fewest("choosing among the inputs", picks)?;
+        if self.rules.can_validate() {
+            fix.deadline = Instant::now() + self.options.duration;
+            picks = self.stage("shrinking", &picks, |desk, pick| fix.shrunk(desk, pick))?;
+            audit.search.ran_out_of_time |= !picks.is_empty() && Instant::now() >= fix.deadline;
+            // A shrunk input may happen to do another's work.
+            picks = fix.fewest("choosing among the shrunk inputs", picks)?;
+        }
+
+        let mut added = Vec::new();
+        for (input, met) in picks {
+            let name = naming::name(&Vec::from_iter(met.iter().map(|at| &goals[*at].0)));
+            let mut destination = Destination::new(root, self.problem, Some(&name))?;
+            if destination.names(1).is_err() {
+                destination = destination.series(&name);
+            }
+            let candidate = Candidate {
+                label: format!("the input for {name}"),
+                input: input.to_vec(),
+                expected: None,
+            };
+            for case in self.rules.add(vec![candidate], &destination)?.cases {
+                for at in &met {
+                    audit.gaps[*at].fixed_by = Some(case.name.clone());
+                }
+                added.push(case);
+            }
+        }
+        Ok(added)
+    }
+}
+
+impl Fix<'_> {
+    /// Tries each input on the goals of the others. In the result, each goal belongs to one input.
+    fn fewest(&self, stage: &str, mut picks: Vec<Pick>) -> Result<Vec<Pick>, Error> {
+        picks.sort_by_cached_key(|(input, _)| Size::of(input));
+        let met = self.auditor.stage(stage, &picks, |desk, (input, own)| {
+            let (solved, mut met) = (
+                self.auditor
+                    .solved(desk, self.reference, Arc::clone(input))?,
+                own.clone(),
+            );
+            for &at in self.wanted.difference(own) {
+                if self.goals[at]
+                    .1
+                    .glance(&self.auditor.rules, desk, &solved)?
+                    .is_met()
+                {
+                    met.insert(at);
+                }
+            }
+            Ok(met)
+        })?;
+        let mut chosen = cover::fewest(&met);
+        chosen.sort_unstable();
+        let mut left = self.wanted.clone();
+        let shares = chosen.into_iter().map(|index| {
+            let share = &met[index] & &left;
+            left = &left - &share;
+            (Arc::clone(&picks[index].0), share)
+        });
+        Ok(shares.filter(|(_, share)| !share.is_empty()).collect())
+    }
+
+    /// An input that is there for its size stays as it is, since shrinking would only blank it, or
+    /// bring a slow solution close to the limit.
+    fn shrunk(&self, desk: &mut Desk<'_>, (input, met): &Pick) -> Result<Pick, Error> {
+        let Auditor {
+            rules,
+            engine,
+            options,
+            ..
+        } = self.auditor;
+        let mut goals: Vec<&Goal<'_>> = met.iter().map(|at| &self.goals[*at].1).collect();
+        let unchanged = (Arc::clone(input), met.clone());
+        if goals.iter().any(|goal| goal.needs_size()) {
+            return Ok(unchanged);
+        }
+        let probes = Cell::new(0);
+        let must_stop = || {
+            probes.get() >= MOST_PROBES
+                || Instant::now() >= self.deadline
+                || engine.is_interrupted()
+        };
+        let probe = |smaller: &[u8]| {
+            probes.set(probes.get() + 1);
+            rules
+                .objection(desk, smaller)
+                .ok()
+                .filter(Option::is_none)?;
+            let solved = self
+                .auditor
+                .solved(desk, self.reference, smaller.into())
+                .ok()?;
+            let missed = goals.iter().position(|goal| {
+                !goal
+                    .glance(rules, desk, &solved)
+                    .is_ok_and(|outcome| outcome != Outcome::Missed)
+            });
+            // The goal that was missed is the likeliest to be missed next.
+            missed
+                .inspect(|at| goals[..=*at].rotate_right(1))
+                .is_none()
+                .then_some(())
+        };
+        let random = &mut Random::new(options.seed, 0);
+        let least = shrink(
+            input.to_vec(),
+            (),
+            rules.format.as_ref(),
+            random,
+            &must_stop,
+            probe,
+        );
+        if *least.input == **input {
+            return Ok(unchanged);
+        }
+        let solved = self
+            .auditor
+            .solved(desk, self.reference, least.input.into())?;
+        for goal in goals {
+            if !goal.confirm(rules, desk, &solved)?.is_met() {
+                return Ok(unchanged);
+            }
+        }
+        Ok((solved.input, met.clone()))
+    }
+}

@@ -1,0 +1,215 @@
+//! Measures how strong a problem's cases are, and adds those that are missing.
+//!
+//! Whatever the cases miss is a goal: a bound, a wrong solution or a mutant of the reference. One
+//! search looks for valid inputs that meet the goals, and a fix keeps the fewest of those. All
+//! budgets are counts, so a seed gives the same audit unless `duration` cuts it short.
+
+mod bundle;
+mod checker;
+mod cover;
+mod fix;
+mod goal;
+mod mutants;
+mod naming;
+mod search;
+mod timing;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::attempts::attempts;
+use super::desk::{Solved, excerpt};
+use super::parallel::for_each;
+use super::rules::read_file;
+use super::{Desk, Destination, Error, Rules};
+use crate::build::Recipe;
+use crate::engine::{Contestant, Engine};
+use crate::model::audit::{Audit, Exposure, Gap, Subject};
+use crate::model::{Case, Problem, Solution, Verdict};
+use goal::Goal;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub seed: u64,
+    pub most_mutants: usize,
+    /// How many inputs the search makes.
+    pub trials: usize,
+    /// The most time for the search, and again for shrinking.
+    pub duration: Duration,
+    pub fixes: bool,
+}
+
+/// Is told how far the work is, from any slot's thread.
+pub trait Watcher: Sync {
+    fn begin(&self, stage: &str, steps: usize);
+    fn advance(&self, steps: usize);
+}
+
+struct Auditor<'a> {
+    engine: &'a Engine,
+    problem: &'a Problem,
+    rules: Rules<'a>,
+    /// Where new cases go, which may have a check of its own.
+    folder: String,
+    options: Options,
+    watcher: &'a dyn Watcher,
+}
+
+/// The stored inputs must be valid.
+pub fn audit(
+    engine: &Engine,
+    problem: &Problem,
+    root: &Path,
+    options: Options,
+    watcher: &dyn Watcher,
+) -> Result<Audit, Error> {
+    let mut rules = Rules::new(engine, problem)?;
+    if problem.input.generator.is_some() {
+        rules = rules.with_generator()?;
+    }
+    let auditor = Auditor {
+        engine,
+        problem,
+        rules,
+        folder: Destination::new(root, problem, None)?.folder,
+        options,
+        watcher,
+    };
+    let mut audit = Audit {
+        problem: problem.id.clone(),
+        seed: options.seed,
+        cases: problem.cases.iter().map(|case| case.name.clone()).collect(),
+        ..Audit::default()
+    };
+    let mut goals = auditor.survey_inputs(&mut audit)?;
+    let reference = Desk::new(engine).reference(problem)?;
+    goals.extend(auditor.judge_solutions(&mut audit)?);
+    audit.timing = auditor.timing(&audit.attempts)?;
+    audit.checker = auditor.try_checker(&audit.attempts)?;
+    goals.extend(auditor.mutate(&mut audit)?);
+
+    let witnesses = auditor.search(reference.as_ref(), &goals, &mut audit)?;
+    let gaps = goals
+        .iter()
+        .zip(&witnesses)
+        .map(|((subject, _), witness)| Gap {
+            subject: subject.clone(),
+            exposure: witness.as_ref().map(|witness| Exposure {
+                input: excerpt(&witness.input),
+                verdict: witness.verdict,
+            }),
+            is_weakness: match subject {
+                Subject::Solution(_) => true,
+                Subject::Bound(_) => witness.is_some() || audit.search.left_out.is_some(),
+                Subject::Mutant(_) => witness.is_some(),
+            },
+            fixed_by: None,
+        });
+    audit.gaps = gaps.collect();
+    let added = match reference.filter(|_| options.fixes) {
+        Some(reference) => auditor.fix(&reference, &goals, &witnesses, root, &mut audit)?,
+        None => Vec::new(),
+    };
+    audit.added = added.iter().map(|case| case.name.clone()).collect();
+    audit.attempts_on_added = auditor.rules.try_solutions(&added);
+    match engine.is_interrupted() {
+        true => Err(Error::Interrupted),
+        false => Ok(audit),
+    }
+}
+
+impl<'a> Auditor<'a> {
+    /// Finds the duplicates, and returns the bounds that no case reaches.
+    fn survey_inputs(&self, audit: &mut Audit) -> Result<Vec<(Subject, Goal<'a>)>, Error> {
+        let format = self.rules.format.as_ref();
+        let bounds = format.map(|format| format.bounds()).unwrap_or_default();
+        let surveyed = for_each(self.engine, &self.problem.cases, |_, case| {
+            let input = self.input_of(case)?;
+            let reached = format.map(|format| format.reaches(&input, &Vec::from_iter(&bounds)));
+            Ok((blake3::hash(&input), reached.unwrap_or_default()))
+        })?;
+        let mut first = HashMap::new();
+        for (case, (hash, _)) in self.problem.cases.iter().zip(&surveyed) {
+            let same = *first.entry(hash).or_insert(&case.name);
+            if *same != case.name {
+                audit.duplicates.push((case.name.clone(), same.clone()));
+            }
+        }
+        audit.bounds = format.map(|_| bounds.len());
+        let bounds = bounds.into_iter().enumerate();
+        let unreached = bounds.filter(|(at, _)| surveyed.iter().all(|(_, reached)| !reached[*at]));
+        let goals =
+            unreached.map(|(_, bound)| (Subject::Bound(bound.limit.clone()), Goal::Bound(bound)));
+        Ok(goals.collect())
+    }
+
+    /// Judges every solution on every case, and returns the wrong ones that pass.
+    fn judge_solutions(&self, audit: &mut Audit) -> Result<Vec<(Subject, Goal<'a>)>, Error> {
+        let Problem {
+            solutions, cases, ..
+        } = self.problem;
+        self.watcher
+            .begin("judging the solutions", solutions.len() * cases.len());
+        let all: Vec<&Solution> = solutions.iter().collect();
+        audit.attempts = attempts(self.engine, self.problem, &all, &|| self.watcher.advance(1));
+        if self.engine.is_interrupted() {
+            return Err(Error::Interrupted);
+        }
+        let mut goals = Vec::new();
+        for (solution, attempt) in solutions.iter().zip(&audit.attempts) {
+            let faulty = attempt
+                .cases
+                .iter()
+                .find(|case| case.verdict == Verdict::JudgeError);
+            let why = faulty.map_or(&attempt.message, |case| &case.message);
+            let why = format!("{} could not be judged: {why}", solution.name);
+            match attempt.verdict {
+                Verdict::JudgeError => audit.errors.push(why),
+                Verdict::Skipped => audit.warnings.push(why),
+                Verdict::Accepted if !attempt.is_as_expected() => {
+                    let goal = Goal::Solution(self.contestant(solution)?, &solution.expected);
+                    goals.push((Subject::Solution(solution.name.clone()), goal));
+                }
+                _ => {}
+            }
+        }
+        Ok(goals)
+    }
+
+    fn contestant(&self, solution: &Solution) -> Result<Contestant<'a>, Error> {
+        let builder = self.engine.builder();
+        let sources = builder.read(&solution.program, Recipe::For(self.problem))?;
+        Ok(self.engine.slot().prepare(self.problem, &sources)?)
+    }
+
+    fn solved(
+        &self,
+        desk: &mut Desk<'_>,
+        reference: &Contestant<'_>,
+        input: Arc<[u8]>,
+    ) -> Result<Solved, Error> {
+        desk.case_name.clone_from(&self.folder);
+        desk.solved(reference, input)
+    }
+
+    fn input_of(&self, case: &Case) -> Result<Vec<u8>, Error> {
+        read_file(self.problem, &case.input).map_err(Error::cannot("read", &case.input))
+    }
+
+    /// [`for_each`], as a stage that the watcher sees.
+    fn stage<I: Sync, T: Send>(
+        &self,
+        name: &str,
+        items: &[I],
+        work: impl Fn(&mut Desk<'_>, &I) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
+        if !items.is_empty() {
+            self.watcher.begin(name, items.len());
+        }
+        for_each(self.engine, items, |desk, item| {
+            work(desk, item).inspect(|_| self.watcher.advance(1))
+        })
+    }
+}

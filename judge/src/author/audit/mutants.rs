@@ -1,0 +1,135 @@
+//! Makes mutants of the reference, and runs each on the cases until one catches it.
+
+use std::fs::File;
+
+use super::goal::{Goal, is_cut_off, leashed};
+use super::{Auditor, bundle};
+use crate::author::mutate::{Dialect, Mutation, mutations};
+use crate::author::rules::read_bounded;
+use crate::author::{Desk, Error};
+use crate::compare::normalised;
+use crate::engine::Contestant;
+use crate::format::Random;
+use crate::model::audit::{Audit, Subject};
+use crate::model::{Attempt, Case, Solution, Usage, Verdict};
+
+/// A bundle holds about so much source, to stay far within a build's limits, and so many mutants.
+const BUNDLE_BYTES: usize = 48 << 10;
+const LARGEST_BUNDLE: usize = 16;
+/// No contest program is longer.
+const LONGEST_SOURCE: usize = 256 << 10;
+
+impl<'a> Auditor<'a> {
+    /// Returns the mutants that pass every case.
+    pub(super) fn mutate(&self, audit: &mut Audit) -> Result<Vec<(Subject, Goal<'a>)>, Error> {
+        let (reference, attempt, dialect) = match self.mutable(&audit.attempts) {
+            Ok(found) => found,
+            Err(why) => return Ok(left_out(audit, why)),
+        };
+        let path = &reference.program.path;
+        let source = File::open(path).and_then(|file| read_bounded(normalised(file)));
+        let source = source.map_err(Error::cannot("read", path))?;
+        if source.len() > LONGEST_SOURCE {
+            let why = format!("the reference is longer than {} KiB", LONGEST_SOURCE >> 10);
+            return Ok(left_out(audit, why));
+        }
+        let all = mutations(&source, dialect);
+        audit.mutants.possible = all.len();
+        let chosen = self.sample(&all);
+        // The cheapest cases come first, and most mutants need no other.
+        let results = attempt
+            .cases
+            .iter()
+            .map(|case| case.usage.unwrap_or_default());
+        let mut cases: Vec<(&Case, Usage)> = self.problem.cases.iter().zip(results).collect();
+        cases.sort_by_cached_key(|(case, _)| case.input.metadata().map_or(0, |file| file.len()));
+
+        let bundles = dialect == Dialect::Rust && self.problem.include.is_empty();
+        let size = if bundles {
+            (BUNDLE_BYTES / source.len().max(1)).clamp(1, LARGEST_BUNDLE)
+        } else {
+            1
+        };
+        self.engine.builder().expect(chosen.len());
+        let stage = format!("building and judging {} mutants", chosen.len());
+        let fates = self.stage(
+            &stage,
+            &Vec::from_iter(chosen.chunks(size)),
+            |desk, batch| {
+                let sources: Vec<_> = batch.iter().map(|each| each.applied(&source)).collect();
+                let built = bundle::build(desk, self.problem, &reference.name, &sources)?;
+                let fates = built.into_iter().map(|mutant| {
+                    let fate =
+                        mutant.map(|mutant| Ok((first_failure(desk, &mutant, &cases)?, mutant)));
+                    fate.transpose()
+                });
+                fates.collect::<Result<Vec<_>, Error>>()
+            },
+        )?;
+
+        let (counts, mut goals) = (&mut audit.mutants, Vec::new());
+        for (mutation, fate) in chosen.iter().zip(fates.into_iter().flatten()) {
+            match fate {
+                None => counts.unbuilt += 1,
+                Some((Verdict::Accepted, mutant)) => {
+                    goals.push((
+                        Subject::Mutant(mutation.described(&source)),
+                        Goal::Mutant(mutant),
+                    ));
+                }
+                Some((verdict, _)) => {
+                    counts.caught += 1;
+                    counts.cut_off += usize::from(is_cut_off(verdict));
+                }
+            }
+        }
+        counts.survived = goals.len();
+        Ok(goals)
+    }
+
+    fn mutable<'r>(
+        &self,
+        attempts: &'r [Attempt],
+    ) -> Result<(&'a Solution, &'r Attempt, Dialect), String> {
+        let reference = self.problem.reference().zip(attempts.first());
+        let (reference, attempt) = reference.ok_or("there is no reference")?;
+        let language = attempt.language.as_deref().unwrap_or_default();
+        let why = match Dialect::of(language) {
+            _ if self.options.most_mutants == 0 => "--mutants is 0".to_owned(),
+            _ if attempt.verdict != Verdict::Accepted => "the reference is not accepted".to_owned(),
+            _ if reference.program.path.is_dir() => "the reference is not one file".to_owned(),
+            Some(dialect) => return Ok((reference, attempt, dialect)),
+            None => format!(
+                "it needs a reference in Rust, C or C++, and this one's language is {language}"
+            ),
+        };
+        Err(why)
+    }
+
+    /// At most as many as were asked for, in their order.
+    fn sample<'m>(&self, all: &'m [Mutation]) -> Vec<&'m Mutation> {
+        let mut indices = Vec::from_iter(0..all.len());
+        indices.sort_by_cached_key(|index| Random::new(self.options.seed, *index as u64).bits());
+        indices.truncate(self.options.most_mutants);
+        indices.sort_unstable();
+        indices.into_iter().map(|index| &all[index]).collect()
+    }
+}
+
+fn left_out<T>(audit: &mut Audit, why: String) -> Vec<T> {
+    audit.mutants.left_out = Some(why);
+    Vec::new()
+}
+
+/// AC if there is none. A checker that breaks on a mutant's output has not accepted it.
+fn first_failure(
+    desk: &mut Desk<'_>,
+    mutant: &Contestant<'_>,
+    cases: &[(&Case, Usage)],
+) -> Result<Verdict, Error> {
+    let mut verdicts = cases
+        .iter()
+        .map(|(case, usage)| leashed(desk, mutant, case, *usage));
+    let failure = verdicts.find(|verdict| !matches!(verdict, Ok(Verdict::Accepted)));
+    failure.unwrap_or(Ok(Verdict::Accepted))
+}

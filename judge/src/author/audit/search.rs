@@ -1,0 +1,244 @@
+//! Looks for valid inputs that meet the goals.
+//!
+//! The inputs come in rounds. The reference answers each once, and every goal that is still open
+//! is tried on all of them. An input depends only on the seed, its number and the author's cases.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::goal::{Goal, Outcome};
+use super::{Auditor, naming};
+use crate::author::desk::Solved;
+use crate::author::parallel::for_each;
+use crate::author::rules::seed_of;
+use crate::author::{Desk, Error};
+use crate::engine::Contestant;
+use crate::format::{self, Bound, Kind, Random};
+use crate::model::Verdict;
+use crate::model::audit::{Audit, Subject};
+
+/// Fixed, lest the result depend on the number of jobs. Each input keeps two files open.
+const ROUND: usize = 50;
+/// A mutant that is merely slow is given up after it was cut off so often and then passed.
+const MOST_FALSE_ALARMS: usize = 3;
+/// Larger cases are not varied.
+const LARGEST_ORIGIN: u64 = 16 << 10;
+/// So many inputs aim at each bound that no case reaches.
+const AIMS: usize = 40;
+
+pub struct Witness {
+    pub input: Arc<[u8]>,
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Copy)]
+enum Order<'g> {
+    /// From the generator or else the format, as `judge stress` would try it.
+    Usual,
+    FromFormat,
+    /// One of the cases, slightly changed.
+    Varied,
+    Aimed(&'g Bound),
+}
+
+impl Auditor<'_> {
+    /// The first input that meets each goal, if any does.
+    pub(super) fn search(
+        &self,
+        reference: Option<&Contestant<'_>>,
+        goals: &[(Subject, Goal<'_>)],
+        audit: &mut Audit,
+    ) -> Result<Vec<Option<Witness>>, Error> {
+        let mut found: Vec<Option<Witness>> = goals.iter().map(|_| None).collect();
+        audit.search.left_out = self.obstacle(audit).map(str::to_owned);
+        let (Some(reference), None, [_, ..]) = (reference, &audit.search.left_out, goals) else {
+            return Ok(found);
+        };
+        let (origins, rounds) = (self.origins()?, self.rounds(goals));
+        let deadline = Instant::now() + self.options.duration;
+        let (mut alarms, mut seen) = (vec![0; goals.len()], HashSet::new());
+        let (mut fault, mut doubt) = (None, None);
+        self.watcher.begin("searching for inputs", rounds.len());
+        for mut round in rounds {
+            let is_open = |at: &usize| found[*at].is_none() && alarms[*at] < MOST_FALSE_ALARMS;
+            let open: Vec<usize> = (0..goals.len()).filter(is_open).collect();
+            if open.is_empty() || audit.search.ran_out_of_time {
+                break;
+            }
+            let is_wanted = |order: &Order<'_>| match order {
+                Order::Aimed(aim) => open.iter().any(
+                    |at| matches!(&goals[*at].1, Goal::Bound(bound) if std::ptr::eq(bound, *aim)),
+                ),
+                _ => true,
+            };
+            round.retain(|(_, order)| is_wanted(order));
+            self.watcher.advance(1);
+            if round.is_empty() {
+                continue;
+            }
+            let made = for_each(self.engine, &round, |desk, (seed, order)| {
+                if Instant::now() >= deadline {
+                    return Ok(Ok(None));
+                }
+                match self.make(desk, reference, *seed, *order, &origins) {
+                    Err(Error::Failed(why)) => Ok(Err(why)),
+                    other => other.map(Ok),
+                }
+            })?;
+            let mut inputs = Vec::new();
+            for (made, (_, order)) in made.into_iter().zip(round) {
+                match (made, order) {
+                    (Ok(solved), _) => inputs
+                        .extend(solved.filter(|solved| seen.insert(blake3::hash(&solved.input)))),
+                    (Err(why), Order::Usual) => fault = fault.or(Some(why)),
+                    (Err(why), _) => doubt = doubt.or(Some(why)),
+                }
+            }
+            inputs.sort_by_key(|solved| solved.input.len());
+            let tried = for_each(self.engine, &open, |desk, &at| {
+                self.first_to_meet(desk, &goals[at].1, &inputs, alarms[at], deadline)
+            })?;
+            for (at, result) in open.into_iter().zip(tried) {
+                (found[at], alarms[at]) = result;
+            }
+            audit.search.inputs += inputs.len();
+            audit.search.ran_out_of_time = Instant::now() >= deadline;
+            if fault.is_some() {
+                break;
+            }
+        }
+        audit
+            .errors
+            .extend(fault.map(|why| format!("the search stopped, because {why}")));
+        audit
+            .warnings
+            .extend(doubt.map(|why| format!("an input was passed over, because {why}")));
+        Ok(found)
+    }
+
+    fn obstacle(&self, audit: &Audit) -> Option<&'static str> {
+        let has_answers = self.problem.cases.iter().any(|case| case.answer.is_some());
+        let verdict = self
+            .problem
+            .reference()
+            .and(audit.attempts.first())
+            .map(|own| own.verdict);
+        Some(match verdict {
+            None => "there is no reference to give answers",
+            Some(verdict) if verdict != Verdict::Accepted => "the reference is not accepted",
+            _ if self.problem.is_only_dialogue() && has_answers => {
+                "the interactor reads answer files, which only you can write"
+            }
+            _ if !self.rules.can_validate() && !self.rules.has_generator() => {
+                "[input] has no format, generator or validator"
+            }
+            _ => return None,
+        })
+    }
+
+    /// The cases to vary. Those that a fix added are not among them, so that the next audit with
+    /// this seed tries the same inputs.
+    fn origins(&self) -> Result<Vec<Vec<u8>>, Error> {
+        let cases = self.problem.cases.iter().filter(|case| {
+            let is_small = case
+                .input
+                .metadata()
+                .is_ok_and(|file| file.len() <= LARGEST_ORIGIN);
+            is_small && !naming::is_of_a_fix(&case.name)
+        });
+        cases.map(|case| self.input_of(case)).collect()
+    }
+
+    /// Each order has its seed. The first rounds aim once at each bound.
+    fn rounds<'g>(&self, goals: &'g [(Subject, Goal<'_>)]) -> Vec<Vec<(u64, Order<'g>)>> {
+        let (has_generator, has_format) = (self.rules.has_generator(), self.rules.format.is_some());
+        let general = (0..self.options.trials).map(|index| {
+            let order = match index % 8 {
+                _ if !has_generator && !has_format => Order::Varied,
+                2 | 5 if self.rules.can_validate() => Order::Varied,
+                7 if has_generator && has_format => Order::FromFormat,
+                _ => Order::Usual,
+            };
+            (seed_of(self.options.seed, index), order)
+        });
+        let aimed = (0..AIMS).map(|index| {
+            goals
+                .iter()
+                .filter_map(move |(_, goal)| match goal {
+                    Goal::Bound(bound) => {
+                        Some((seed_of(!self.options.seed, index), Order::Aimed(bound)))
+                    }
+                    _ => None,
+                })
+                .collect()
+        });
+        let all: Vec<Vec<_>> = aimed.chain([general.collect()]).collect();
+        all.iter()
+            .flat_map(|orders| orders.chunks(ROUND))
+            .map(Vec::from)
+            .collect()
+    }
+
+    /// `None` for an input that is not valid.
+    fn make(
+        &self,
+        desk: &mut Desk<'_>,
+        reference: &Contestant<'_>,
+        seed: u64,
+        order: Order<'_>,
+        origins: &[Vec<u8>],
+    ) -> Result<Option<Solved>, Error> {
+        let (random, format) = (&mut Random::new(seed, 0), self.rules.format.as_ref());
+        let origin = random.pick(origins);
+        let input = match order {
+            Order::Usual => Some(self.rules.generate(desk, seed, Kind::for_search(seed))?),
+            Order::FromFormat => {
+                format.and_then(|format| format.generate(seed, Kind::for_search(seed)))
+            }
+            Order::Varied => origin.and_then(|origin| format::varied(origin, format, random)),
+            Order::Aimed(bound) => format.and_then(|format| {
+                match origin.filter(|_| self.rules.has_validator() && random.one_in(2)) {
+                    Some(origin) => format.bent_towards(bound, origin, random),
+                    None => format.generate_towards(bound, seed),
+                }
+            }),
+        };
+        match input {
+            Some(input) if self.rules.objection(desk, &input)?.is_none() => {
+                self.solved(desk, reference, input.into()).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// `inputs` has the smallest first. Also returns the number of false alarms by then.
+    fn first_to_meet(
+        &self,
+        desk: &mut Desk<'_>,
+        goal: &Goal<'_>,
+        inputs: &[Solved],
+        mut alarms: usize,
+        deadline: Instant,
+    ) -> Result<(Option<Witness>, usize), Error> {
+        let mut inputs = Vec::from_iter(inputs);
+        if goal.needs_size() {
+            inputs.reverse();
+        }
+        for solved in inputs {
+            if Instant::now() >= deadline || alarms == MOST_FALSE_ALARMS {
+                break;
+            }
+            let mut outcome = goal.glance(&self.rules, desk, solved)?;
+            if outcome != Outcome::Missed && matches!(goal, Goal::Mutant(_)) {
+                outcome = goal.confirm(&self.rules, desk, solved)?;
+                alarms += 1;
+            }
+            if let Outcome::Met(verdict) = outcome {
+                let input = Arc::clone(&solved.input);
+                return Ok((Some(Witness { input, verdict }), alarms));
+            }
+        }
+        Ok((None, alarms))
+    }
+}

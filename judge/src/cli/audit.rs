@@ -1,0 +1,161 @@
+//! `judge audit`
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::global::Global;
+use super::output::{self, word};
+use super::progress::Progress;
+use super::reports::Reports;
+use super::status::Status;
+use crate::author::audit::{Options, Watcher, audit};
+use crate::author::{self, Error};
+use crate::config::parse_time;
+use crate::model::audit::Audit;
+use crate::model::text::visible;
+use crate::model::{Diagnostic, Diagnostics};
+use crate::project::Needs;
+use crate::report::{self, terminal};
+
+const SEED: u64 = 1;
+const MUTANTS: u32 = 200;
+const TRIALS: u32 = 1000;
+
+/// Measure how strong the cases are, and add the missing ones
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The problems to audit [default: all]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Add the fewest cases that remove the weaknesses
+    #[arg(long)]
+    fix: bool,
+    /// The same seed tries the same mutants and inputs
+    #[arg(long, value_name = "N", default_value_t = SEED)]
+    seed: u64,
+    /// The most mutants of one reference; 0 leaves them out
+    #[arg(long, value_name = "N", default_value_t = MUTANTS)]
+    mutants: u32,
+    /// How many inputs the search makes for one problem
+    #[arg(long, value_name = "N", default_value_t = TRIALS, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    trials: u32,
+    /// The most time for one problem's search, and again for shrinking
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_time)]
+    duration: Duration,
+    /// Write the findings as JSON; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
+    let started = Instant::now();
+    let project = global.project()?;
+    let root = project.require_root()?;
+    let problems = project.problems(&arguments.problems, Needs::Cases)?;
+    if problems.is_empty() {
+        let mistake = Diagnostic::new("there is no problem to audit");
+        return Err(Diagnostics::from(mistake.help("start one with `judge new ID`")).into());
+    }
+    let reports = Reports::<Vec<Audit>>::open(&[(&arguments.json, |all, out| {
+        report::audit::write(all, out)
+    })])?;
+    let engine = global.engine(&project, &problems, &[], global.overrides())?;
+    author::validate_all(&engine, &problems, root)?;
+    let options = Options {
+        seed: arguments.seed,
+        most_mutants: arguments.mutants as usize,
+        trials: arguments.trials as usize,
+        duration: arguments.duration,
+        fixes: arguments.fix,
+    };
+
+    let mut audits = Vec::new();
+    for problem in &problems {
+        let stages = Stages {
+            problem: visible(&problem.id),
+            progress: Progress::new(0, "", reports.stream()),
+        };
+        let result = audit(&engine, problem, root, options, &stages);
+        drop(stages);
+        let found = match result {
+            Ok(found) => {
+                let rerun = |solution: &str, case: &str| {
+                    let path = root.join("solutions").join(&problem.id).join(solution);
+                    let [id, path, case] = [&*problem.id, &output::shown(&path), case].map(word);
+                    format!("judge run {id} {path} --case={case}{}", global.repeated())
+                };
+                reports
+                    .stream()
+                    .print(&terminal::audit::findings(&found, &rerun));
+                found
+            }
+            // One broken problem does not keep the others from being audited.
+            Err(Error::Failed(why)) => Audit {
+                problem: problem.id.clone(),
+                seed: options.seed,
+                errors: vec![why],
+                ..Audit::default()
+            },
+            Err(other) => return Err(other.into()),
+        };
+        let about = |text: &String| format!("{}: {text}", problem.id);
+        found
+            .warnings
+            .iter()
+            .for_each(|text| output::warning(&about(text)));
+        found
+            .errors
+            .iter()
+            .for_each(|text| output::error(&about(text)));
+        audits.push(found);
+    }
+
+    let fix = |ids: &[&str]| arguments.fix_command(ids) + &global.repeated();
+    reports.stream().print(&terminal::audit::conclusion(
+        &audits,
+        started.elapsed(),
+        &fix,
+    ));
+    reports.write(&audits)?;
+    let statuses = audits.iter().map(|audit| match audit.weaknesses() {
+        _ if !audit.errors.is_empty() => Status::JudgeFailed,
+        0 => Status::Success,
+        _ => Status::Unexpected,
+    });
+    Ok(statuses.max().unwrap_or(Status::Success))
+}
+
+impl Arguments {
+    /// The call that finds the same weaknesses in these problems, and removes them.
+    fn fix_command(&self, ids: &[&str]) -> String {
+        let ids: Vec<String> = ids.iter().map(|id| word(id)).collect();
+        let options = [
+            ("seed", self.seed, SEED),
+            ("mutants", self.mutants.into(), MUTANTS.into()),
+            ("trials", self.trials.into(), TRIALS.into()),
+        ];
+        let given = options
+            .iter()
+            .filter(|(_, value, default)| value != default);
+        let given: String = given
+            .map(|(name, value, _)| format!(" --{name} {value}"))
+            .collect();
+        format!("judge audit {} --fix{given}", ids.join(" "))
+    }
+}
+
+struct Stages {
+    problem: String,
+    progress: Progress,
+}
+
+impl Watcher for Stages {
+    fn begin(&self, stage: &str, steps: usize) {
+        self.progress
+            .stage(&format!("{}: {stage}", self.problem), steps);
+    }
+
+    fn advance(&self, steps: usize) {
+        self.progress.advance(steps);
+    }
+}

@@ -1,0 +1,104 @@
+//! The bounds that a format declares: which of them an input reaches, and inputs that aim at one.
+
+use std::collections::BTreeSet;
+
+use super::expression::{LARGEST, spelled};
+use super::read::Seen;
+use super::shape::{Domain, Format};
+use crate::model::audit::{End, Limit};
+
+/// Of more choices or letters than this, only the first and the last count as bounds.
+const FEW_SYMBOLS: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Bound {
+    pub limit: Limit,
+    /// Only a large input reaches it.
+    pub is_size: bool,
+    field: usize,
+    /// An upper bound that earlier values decide is reached only where they are at their greatest.
+    value: i128,
+}
+
+impl Bound {
+    fn value_within(&self, low: i128, high: i128) -> i128 {
+        match self.limit.end {
+            End::Least => low,
+            End::Greatest => high,
+            End::Symbol => self.value,
+        }
+    }
+
+    fn is_reached(&self, seen: &Seen) -> bool {
+        seen.value == self.value_within(seen.low, seen.high)
+            && (self.limit.end != End::Greatest || seen.value >= self.value)
+    }
+}
+
+impl Format {
+    /// In the order of the fields.
+    pub fn bounds(&self) -> Vec<Bound> {
+        let (mut bounds, mut greatest) = (Vec::new(), Vec::new());
+        for (index, field) in self.fields.iter().enumerate() {
+            let most = field.high.value(&greatest).unwrap_or_default();
+            greatest.push(most);
+            let bound = |end, value, text| Bound {
+                limit: Limit {
+                    field: field.label.clone(),
+                    end,
+                    value: text,
+                    rule: field.rule.clone(),
+                },
+                is_size: field.is_count && end == End::Greatest,
+                field: index,
+                value,
+            };
+            let (symbols, decimals): (Vec<String>, _) = match &field.domain {
+                _ if field.is_fixed() => continue,
+                Domain::Choice(words) => (words.clone(), 0),
+                Domain::Letter(letters) => (letters.iter().map(char::to_string).collect(), 0),
+                Domain::Number { decimals } => (Vec::new(), *decimals),
+                Domain::Length => (Vec::new(), 0),
+            };
+            if symbols.is_empty() {
+                let least = field.low.value(&[]).map(|low| spelled(low, decimals));
+                bounds.push(bound(End::Least, 0, least));
+                bounds.push(bound(End::Greatest, most, Some(spelled(most, decimals))));
+            }
+            for (at, symbol) in symbols.iter().enumerate() {
+                let counts = symbols.len() <= FEW_SYMBOLS || at == 0 || at + 1 == symbols.len();
+                if counts && !symbols[..at].contains(symbol) {
+                    bounds.push(bound(End::Symbol, at as i128, Some(symbol.clone())));
+                }
+            }
+        }
+        bounds
+    }
+
+    /// For each of `bounds`, whether a valid input reaches it.
+    pub fn reaches(&self, input: &[u8], bounds: &[&Bound]) -> Vec<bool> {
+        let mut reached = vec![false; bounds.len()];
+        let mut by_field = vec![Vec::new(); self.fields.len()];
+        for (index, bound) in bounds.iter().enumerate() {
+            by_field[bound.field].push(index);
+        }
+        let _ = self.scan(input, &mut |_, seen| {
+            for &index in &by_field[seen.field] {
+                reached[index] |= bounds[index].is_reached(&seen);
+            }
+        });
+        reached
+    }
+
+    /// The fields to set, in order, so that a bound is reached, each with a value to be clamped.
+    pub(super) fn way_to(&self, bound: &Bound) -> Vec<(usize, i128)> {
+        let mut fields = BTreeSet::from([bound.field]);
+        for field in (0..=bound.field).rev() {
+            if bound.limit.end == End::Greatest && fields.contains(&field) {
+                fields.extend(self.fields[field].high.fields());
+            }
+        }
+        let value = bound.value_within(-LARGEST, LARGEST);
+        fields.into_iter().map(|field| (field, value)).collect()
+    }
+}

@@ -1,0 +1,63 @@
+//! Inputs that are close to a given one, made with the shrinker's edits. They need not be valid.
+//!
+//! An author's case keeps rules that chance seldom does, and sits where the problem is subtle.
+
+use super::layout::Layout;
+use super::structure::Structure;
+use super::wander;
+use crate::format::{Bound, Format, Random};
+
+/// `origin` after a few random edits.
+pub fn varied(origin: &[u8], format: Option<&Format>, random: &mut Random) -> Option<Vec<u8>> {
+    let mut text = str::from_utf8(origin).ok()?.to_owned();
+    for _ in 0..[1, 1, 2, 3, 5][random.below(5)] {
+        let next = match format.filter(|_| !random.one_in(3)) {
+            Some(format) => with_other_value(&Structure::of(format, &text)?, random),
+            None => wander::step(&Layout::of(&text), random),
+        };
+        let fits =
+            |next: &String| format.is_none_or(|format| format.check(next.as_bytes()).is_ok());
+        text = next.filter(fits).unwrap_or(text);
+    }
+    Some(text.into_bytes())
+}
+
+fn with_other_value(structure: &Structure<'_>, random: &mut Random) -> Option<String> {
+    let all = &structure.seen;
+    let free: Vec<usize> = (0..all.len())
+        .filter(|at| all[*at].low < all[*at].high)
+        .collect();
+    let place = *random.pick(&free)?;
+    let seen = all[place];
+    let value = match random.below(4) {
+        0 => seen.value + [-1, 1][random.below(2)],
+        1 => all[*random.pick(&free)?].value,
+        2 => seen.low + random.any_scale(seen.high - seen.low),
+        _ => random.between(seen.low, seen.high),
+    };
+    structure.with(place, value)
+}
+
+impl Format {
+    /// `origin` with as little changed as reaching `bound` takes.
+    pub fn bent_towards(
+        &self,
+        bound: &Bound,
+        origin: &[u8],
+        random: &mut Random,
+    ) -> Option<Vec<u8>> {
+        let (mut text, mut from) = (str::from_utf8(origin).ok()?.to_owned(), 0);
+        for (field, value) in self.way_to(bound) {
+            let structure = Structure::of(self, &text)?;
+            let mut places =
+                (from..structure.seen.len()).filter(|at| structure.seen[*at].field == field);
+            // A later value must lie in the same item as the one that bounds it.
+            let place = match from {
+                0 => *random.pick(&places.collect::<Vec<_>>())?,
+                _ => places.next()?,
+            };
+            (text, from) = (structure.with(place, value)?, place + 1);
+        }
+        Some(text.into_bytes())
+    }
+}

@@ -1,0 +1,159 @@
+//! Which case catches which wrong solution, and where the time limit lies between the solutions.
+
+use super::gaps::fate;
+use crate::model::Attempt;
+use crate::model::audit::{Audit, Pace};
+use crate::model::text::visible;
+use crate::model::units::{count, rounded, time};
+use crate::report::phrases::{attempt_message, outcome};
+use crate::report::terminal::explanation;
+use crate::report::terminal::layout::{
+    Align, BAD, QUIET, WARNING, left, paint, right, table, table_of, tone,
+};
+
+const MOST_ROWS: usize = 50;
+
+pub fn catches(audit: &Audit, rerun: &dyn Fn(&str, &str) -> String) -> Vec<String> {
+    let wrong: Vec<&Attempt> = audit.wrong_solutions().collect();
+    let caught = wrong
+        .iter()
+        .filter(|attempt| attempt.verdict.is_failure())
+        .count();
+    let mut lines = vec![match wrong.len() {
+        0 => paint(QUIET, "none is declared to be wrong under [solutions]"),
+        all => format!("{caught} of {} caught", count(all, "wrong solution")),
+    }];
+    let legend = wrong.iter().zip(1..);
+    let legend = legend.map(|(attempt, number)| {
+        [
+            number.to_string(),
+            visible(&attempt.submission),
+            catchers(audit, attempt),
+        ]
+    });
+    lines.extend(table([right, left, left], &legend.collect::<Vec<_>>()));
+    lines.extend(matrix(audit, &wrong));
+    for attempt in audit.surprises() {
+        let name = visible(&attempt.submission);
+        lines.push(paint(
+            BAD,
+            format!("{name} is not as the spec says: {}", outcome(attempt)),
+        ));
+        let why = explanation(attempt, &|case| rerun(&attempt.submission, case));
+        lines.extend(
+            why.lines()
+                .filter(|line| !line.is_empty())
+                .map(str::to_owned),
+        );
+    }
+    lines
+}
+
+fn catchers(audit: &Audit, attempt: &Attempt) -> String {
+    let failed = attempt
+        .cases
+        .iter()
+        .filter(|case| case.verdict.is_failure());
+    match (audit.gap_of(attempt), failed.count()) {
+        (Some(gap), _) => format!(
+            "{}  {}",
+            paint(BAD, "passes every case"),
+            fate(gap, "add a case with `judge add`")
+        ),
+        (None, 0) => paint(QUIET, attempt_message(attempt)),
+        (None, number) => format!("caught by {}", count(number, "case")),
+    }
+}
+
+/// A row for each case that catches any, and a column for each solution.
+fn matrix(audit: &Audit, wrong: &[&Attempt]) -> Vec<String> {
+    let failure = |attempt: &Attempt, at: usize| {
+        attempt
+            .cases
+            .get(at)
+            .map(|case| case.verdict)
+            .filter(|verdict| verdict.is_failure())
+    };
+    let catching = (0..audit.cases.len())
+        .filter(|at| wrong.iter().any(|attempt| failure(attempt, *at).is_some()));
+    let catching: Vec<usize> = catching.collect();
+    if catching.is_empty() {
+        return Vec::new();
+    }
+    let numbers = (1..=wrong.len()).map(|number| number.to_string());
+    let mut rows: Vec<Vec<String>> = vec![["case".to_owned()].into_iter().chain(numbers).collect()];
+    for &at in catching.iter().take(MOST_ROWS) {
+        let cells = wrong.iter().map(|attempt| match failure(attempt, at) {
+            Some(verdict) if tone(attempt, verdict) == BAD => paint(BAD, verdict),
+            Some(verdict) => verdict.to_string(),
+            None => paint(QUIET, "·"),
+        });
+        rows.push(
+            [visible(&audit.cases[at])]
+                .into_iter()
+                .chain(cells)
+                .collect(),
+        );
+    }
+    let mut lines = table_of(&vec![left as Align; wrong.len() + 1], &rows);
+    let (unlisted, idle) = (
+        catching.len().saturating_sub(MOST_ROWS),
+        audit.cases.len() - catching.len(),
+    );
+    lines.extend(
+        (unlisted > 0).then(|| paint(QUIET, format!("… and {unlisted} more, which --json lists"))),
+    );
+    lines.extend((idle > 0).then(|| {
+        paint(
+            QUIET,
+            format!("and {} on which all of them pass", count(idle, "case")),
+        )
+    }));
+    lines
+}
+
+pub fn timing(audit: &Audit) -> Vec<String> {
+    let Some(timing) = &audit.timing else {
+        return vec![paint(QUIET, "left out: no solution is accepted")];
+    };
+    let limit = time(timing.limit);
+    let first = match timing.suggested {
+        Some(suggested) if suggested == timing.limit => format!("{limit}; suggested: keep it"),
+        Some(suggested) => format!(
+            "{limit}; {}",
+            paint(WARNING, format!("suggested: {}", time(suggested)))
+        ),
+        None => format!(
+            "{limit}; {}",
+            paint(
+                WARNING,
+                "no limit parts the accepted solutions from the slow ones"
+            )
+        ),
+    };
+    let row = |role: &str, pace: &Pace| {
+        let over = if pace.was_stopped { "over " } else { "" };
+        let times = |factor: f64| rounded(factor, i32::from(factor < 10.0));
+        let margin = match pace.share {
+            share if share >= 1.0 => format!("{over}{} times the limit", times(share)),
+            share => format!("the limit is {} times that", times(1.0 / share.max(1e-6))),
+        };
+        [
+            role.to_owned(),
+            visible(&pace.solution),
+            format!(
+                "{over}{} on {}; {margin}",
+                time(pace.cpu),
+                visible(&pace.case)
+            ),
+        ]
+    };
+    let mut rows = vec![row("slowest accepted", &timing.slowest_accepted)];
+    rows.extend(
+        timing
+            .fastest_slow
+            .iter()
+            .map(|pace| row("fastest too slow", pace)),
+    );
+    [vec![first], table([left; 3], &rows)].concat()
+}
