@@ -37,6 +37,7 @@ function openAttempt(row, column, among, wanted) {
     details.sources.map(piece).map(source),
   );
   const place = among.indexOf(row);
+  fill(byId("place"), `${place + 1} of ${among.length}`);
   byId("previous").disabled = place <= 0;
   byId("next").disabled = place === among.length - 1;
   if (!dialog.open) dialog.showModal();
@@ -67,7 +68,7 @@ function evidence({ reason, hint, diff, texts }) {
   return element(
     "div",
     { class: "evidence" },
-    reason && element("p", {}, reason),
+    reason && element("p", {}, quoted(reason)),
     diff.length > 0 && element("div", {}, element("h4", {}, "First difference (− expected, + output)"), element("table", { class: "diff" }, diff.map(diffRow))),
     hint && quiet(`${hint} under [check] would accept this output`),
     element("div", { class: "texts" }, texts.map(piece).map(text)),

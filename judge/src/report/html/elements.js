@@ -28,6 +28,8 @@ function fill(parent, ...children) {
 }
 
 const quiet = (text) => text && element("span", { class: "quiet" }, text);
+// What stands between backticks is set as code.
+const quoted = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const figure = (score) => score ?? "–";
 const bullets = (texts) => texts.map((text) => element("li", {}, text));

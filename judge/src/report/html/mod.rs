@@ -11,10 +11,12 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::phrases::{self, adjustments, lateness, meaning, needs_attention, outcome};
+use super::phrases::{
+    self, adjustments, attempt_message, lateness, meaning, needs_attention, outcome,
+};
 use crate::model::text::{readable, visible};
 use crate::model::units::{count, mark};
-use crate::model::{Attempt, Class, Layer, Members, Results, SetProblem, Work};
+use crate::model::{Attempt, Class, Layer, Members, Results, SetProblem, Verdict, Work};
 use details::{Pieces, write_json};
 use insight::Insight;
 
@@ -129,6 +131,7 @@ impl<'a> Page<'a> {
             "score": work.map_or(attempt.score, Work::final_score).map(|score| mark(score, attempt.max_score)),
             "late": terms.and_then(lateness),
             "changes": terms.map(adjustments).unwrap_or_default(),
+            "absence": (attempt.verdict == Verdict::NoProgram).then(|| attempt_message(attempt)),
             "ambiguous": terms.is_some_and(|terms| terms.is_ambiguous),
             "details": self.pieces.attempt(attempt, work)?,
         }))

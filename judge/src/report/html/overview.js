@@ -1,5 +1,5 @@
 
-// The figures, the three insights and the grid. Choosing from an insight narrows the grid.
+// The figures, the three insights and the grid. Choosing from a figure or an insight narrows the grid.
 
 const ROWS_AT_ONCE = 200;
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
@@ -12,7 +12,7 @@ const needsLook = (row) => row.cells.some((cell) => cell.ambiguous || cell.verdi
 const isLate = (row) => row.cells.some((cell) => cell.late);
 
 function remarks(row) {
-  const ofCells = row.cells.flatMap((cell) => [cell.ambiguous && "ambiguous: choose its file", ...cell.changes]);
+  const ofCells = row.cells.flatMap((cell) => [cell.ambiguous && "choose its file", cell.absence, ...cell.changes]);
   return [...new Set([...ofCells, row.comment, ...row.notes])].filter(Boolean).join("; ");
 }
 
@@ -45,11 +45,11 @@ const columns = [
   ...(page.isClass
     ? [
         ...page.problems.map((problem, index) => resultColumn(problem.title, index)),
-        { heading: "Total", key: (row) => row.total ?? -1, cell: (row) => element("td", {}, element("b", {}, figure(row.total))) },
+        page.problems.length > 1 && { heading: "Total", key: (row) => row.total ?? -1, cell: (row) => element("td", {}, element("b", {}, figure(row.total))) },
         { heading: "Remarks", key: remarks, cell: (row) => element("td", { class: "remark", title: remarks(row) }, remarks(row)) },
       ]
     : [{ heading: "Problem", key: problemOf, cell: (row) => element("td", {}, problemOf(row)) }, resultColumn("Result", 0)]),
-];
+].filter(Boolean);
 
 function drawGrid(limit = ROWS_AT_ONCE) {
   const terms = folded(byId("search").value).split(/\s+/).filter(Boolean);
@@ -90,21 +90,25 @@ function narrow(filter) {
 function drawFigures() {
   const totals = rows.map((row) => row.total).filter((total) => total !== null).sort((a, b) => a - b);
   const score = (value) => (totals.length ? [+value.toFixed(1), element("small", { class: "quiet" }, ` of ${points}`)] : "–");
-  const tally = (fits) => rows.filter(fits).length;
+  const tally = (label, fits) => {
+    const chosen = rows.filter(fits);
+    const attributes = { type: "button", "aria-label": `${label}: ${chosen.length}`, click: () => narrow({ label, rows: chosen }) };
+    return [label, chosen.length && element("button", attributes, chosen.length)];
+  };
   const figures = page.isClass
-    ? {
-        Mean: score(totals.reduce((sum, total) => sum + total, 0) / totals.length),
-        Median: score((totals[(totals.length - 1) >> 1] + totals[totals.length >> 1]) / 2),
-        "Full marks": totals.filter((total) => total >= points).length,
-        Late: tally(isLate),
-        "Need a look": tally(needsLook),
-      }
-    : {
-        "As expected": tally((row) => row.cells[0].fine && row.cells[0].verdict !== "SKIP"),
-        "Not as expected": tally((row) => !row.cells[0].fine),
-        Skipped: tally((row) => row.cells[0].verdict === "SKIP"),
-      };
-  fill(byId("figures"), Object.entries(figures).map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
+    ? [
+        ["Mean", score(totals.reduce((sum, total) => sum + total, 0) / totals.length)],
+        ["Median", score((totals[(totals.length - 1) >> 1] + totals[totals.length >> 1]) / 2)],
+        tally("Full marks", (row) => row.total !== null && row.total >= points),
+        tally("Late", isLate),
+        tally("Need a look", needsLook),
+      ]
+    : [
+        tally("As expected", (row) => row.cells[0].fine && row.cells[0].verdict !== "SKIP"),
+        tally("Not as expected", (row) => !row.cells[0].fine),
+        tally("Skipped", (row) => row.cells[0].verdict === "SKIP"),
+      ];
+  fill(byId("figures"), figures.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))));
 }
 
 // Ten tenths, and full marks by themselves.
@@ -132,7 +136,7 @@ function drawList(id, nothing, entries) {
     const [text, detail] = describe();
     const share = members.length / problem.insight.judged;
     const attributes = { type: "button", title: [text, detail].join("\n").trim(), style: `--share: ${share * 100}%`, click: () => choose(members.map((index) => rows[index])) };
-    const label = element("span", {}, page.problems.length > 1 && quiet(`${problem.id} `), text, detail && element("small", { class: "quiet" }, detail));
+    const label = element("span", {}, page.problems.length > 1 && quiet(`${problem.id} `), text, detail && element("small", { class: "quiet" }, quoted(detail)));
     return element("button", attributes, label, element("b", {}, members.length, quiet(` of ${problem.insight.judged}`)));
   };
   const more = () => fill(byId(id), all.map(item)).children[ROWS_AT_ONCE].focus();
@@ -165,6 +169,7 @@ function drawInsights() {
     }),
   );
   byId("insights").hidden = false;
+  byId("grid").classList.toggle("single", page.problems.length === 1);
 }
 
 // The arrow keys move between results, so that Tab need not pass through every one.

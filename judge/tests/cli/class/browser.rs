@@ -69,13 +69,35 @@ fn a_teacher_sorts_searches_and_opens_the_report() {
             ["b"],
             "1,,,,,2,,,,,1",
             ["2 3 of 4", "1 1 of 4"],
-            ["WA on 2 expected `7`, found `3` 2 of 4"],
+            ["WA on 2 expected 7, found 3 2 of 4"],
             ["a", "é"],
             ["1 - 7", "1 + 3"],
             ["é · sum"],
             ["#!/bin/sh echo '</script><!--<img src=x>'"],
             0,
             true,
+        ])
+    );
+}
+
+#[test]
+fn a_figure_leads_to_its_students_and_a_row_says_why_it_has_no_program() {
+    needs!("chromium");
+    let project = course()
+        .file("class/a.pdf", "")
+        .file("class/b/x.sh", RIGHT)
+        .file("class/b/y.sh", HALF);
+    project.grade(&[]).exits(0);
+    let steps = r##"see(texts(".remark")); find("#figures button").click(); see(texts("#filter")); see(names());"##;
+    assert_eq!(
+        visit(&project, "out/report.html", steps),
+        json!([
+            [
+                "no program in a known language, only a.pdf",
+                "choose its file; the program could be any of x.sh, y.sh"
+            ],
+            ["Need a look ✕"],
+            ["b"]
         ])
     );
 }
