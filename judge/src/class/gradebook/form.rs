@@ -101,7 +101,7 @@ impl Form {
     /// The rows that stand for students.
     pub fn students(&self, table: &Table) -> Vec<usize> {
         let is_student = |row: &usize| match self.id {
-            Some(column) => !table.text(*row, column).is_empty(),
+            Some(_) => self.id(table, *row).is_some_and(|id| !id.is_empty()),
             None => !self.name(table, *row).is_empty(),
         };
         table.body().filter(is_student).collect()

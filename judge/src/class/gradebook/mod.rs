@@ -35,7 +35,7 @@ struct Target {
     problem: Option<usize>,
     points: f64,
     /// What the gradebook says the column is worth.
-    maximum: f64,
+    maximum: Option<f64>,
     is_new: bool,
 }
 
@@ -97,7 +97,7 @@ impl Gradebook {
                 .filter(|title| title.starts_with(char::is_alphanumeric));
             let column =
                 column.unwrap_or_else(|| book.add_column(heading.unwrap_or(&problem.id), points));
-            let maximum = book.maximum(column)?.unwrap_or(points);
+            let maximum = book.maximum(column)?;
             book.targets.push(Target {
                 column,
                 problem: (!is_total).then_some(index),
@@ -127,7 +127,7 @@ impl Gradebook {
         let is_blank = |column: usize| {
             form.students(table)
                 .iter()
-                .all(|row| matches!(&*table.text(*row, column), "" | "-"))
+                .all(|row| is_ungraded(&table.text(*row, column)))
         };
         match form.assignments[..] {
             [only] if matches!(form.maximum, Maximum::Column(_)) => vec![Some(only)],
@@ -204,7 +204,7 @@ impl Gradebook {
         fractions.next().is_some_and(|text| text.contains(','))
     }
 
-    /// Writes the copy. Returns what was filled in, and who is missing on either side.
+    /// Writes the copy. Returns what was filled in or replaced, and who is missing on either side.
     pub fn fill(mut self, record: &Record, out: &mut dyn Write) -> io::Result<Vec<String>> {
         // The 0 of a program that nobody judged is no grade.
         let scores = record.scores(|work| {
@@ -225,6 +225,7 @@ impl Gradebook {
         let has_commas = self.has_decimal_commas();
         let (mut absent, mut doubtful, mut unscored, mut filled) =
             (Vec::new(), Vec::new(), Vec::new(), 0);
+        let mut replaced = Vec::new();
         for (row, fit) in rows.into_iter().zip(fits) {
             let listed = Student {
                 name: self.form.name(&self.table, row),
@@ -241,11 +242,15 @@ impl Gradebook {
                         .collect();
                     match marks.len() == self.targets.len() {
                         true => filled += 1,
-                        false => unscored.push(listed),
+                        false => unscored.push(listed.clone()),
                     }
-                    marks.into_iter().for_each(|(column, mark)| {
-                        self.table.set(row, column, &spelled(mark, has_commas))
-                    });
+                    for (column, mark) in marks {
+                        let (old, new) = (self.table.text(row, column), spelled(mark, has_commas));
+                        if !is_ungraded(&old) && number(&old) != Some(mark) {
+                            replaced.push(format!("{listed}, {old} by {new}"));
+                        }
+                        self.table.set(row, column, &new);
+                    }
                 }
                 _ => doubtful.push(listed),
             }
@@ -275,6 +280,7 @@ impl Gradebook {
                 "not judged, after a judge error or an ambiguity, so left as they were",
                 unscored,
             ),
+            ("grades of the export that were replaced", replaced),
         ];
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
         let done = self
@@ -318,20 +324,27 @@ impl Target {
                 .map(|(_, score)| *score)
                 .sum::<Option<f64>>()?,
         };
+        let maximum = self.maximum.unwrap_or(self.points);
         let scale = if self.points > 0.0 {
-            self.maximum / self.points
+            maximum / self.points
         } else {
             1.0
         };
-        Some(mark(score * scale, self.maximum))
+        Some(mark(score * scale, maximum))
     }
 
     fn account(&self, table: &Table, record: &Record, students: usize) -> String {
         let what = self
             .problem
             .map_or("the total", |problem| &record.class.problems[problem].id);
-        let scaled = (self.maximum != self.points)
-            .then(|| format!(", scaled from {} to {} points", self.points, self.maximum));
+        let scale = match self.maximum {
+            Some(maximum) if maximum == self.points => String::new(),
+            Some(maximum) => format!(", scaled from {} to {maximum} points", self.points),
+            None => format!(
+                ", out of {} since the export gives it no points",
+                self.points
+            ),
+        };
         let (new, choice) = if self.is_new {
             ("the new column ", " (choose another with --column)")
         } else {
@@ -339,11 +352,14 @@ impl Target {
         };
         let heading = quoted(table.heading(self.column));
         format!(
-            "{what} is in {new}{heading} for {}{}{choice}",
-            count(students, "student"),
-            scaled.unwrap_or_default()
+            "{what} is in {new}{heading} for {}{scale}{choice}",
+            count(students, "student")
         )
     }
+}
+
+fn is_ungraded(cell: &str) -> bool {
+    matches!(cell, "" | "-")
 }
 
 fn spelled(number: f64, has_commas: bool) -> String {

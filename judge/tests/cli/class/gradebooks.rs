@@ -40,7 +40,8 @@ fn canvas_gets_scaled_scores_and_whoever_is_missing_is_listed() {
         .exits(0)
         .says("sum is in `HW 2: Sum (8)` for 2 students, scaled from 100 to 10 points")
         .says("not in the download, so left as they were: Four, Student (104)")
-        .says("not in the gradebook: threestudent (103)");
+        .says("not in the gradebook: threestudent (103)")
+        .says("that were replaced: Two, Student (102), 1.00 by 5\n");
     assert_eq!(
         project.read("out/gradebook.csv"),
         CANVAS
@@ -115,6 +116,7 @@ fn without_shared_ids_students_are_matched_by_name_unless_two_share_one() {
     let book = "First name,Last name,Assignment: Lab (Real)\nStudent,One,-\nStudent,Two,-\nStudent,Two,-\n";
     fill(&project, book, &[])
         .exits(0)
+        .says("out of 100 since the export gives it no points")
         .says("not told apart from a namesake");
     assert_eq!(
         project.read("out/gradebook.csv"),
