@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 
 use super::driver::SOLUTION;
-use super::files::Files;
+use super::files::{Files, has_extension};
 use super::{Error, java};
 use crate::model::Language;
 use crate::model::text::visible;
@@ -36,14 +36,19 @@ impl Entry {
             .iter()
             .filter(|(path, _)| language.owns(path))
             .collect();
+        let needed: BTreeSet<String> = (sources.iter())
+            .filter(|(path, _)| sources.len() > 1 && has_extension(path, &["java"]))
+            .flat_map(|(_, text)| java::outline(&String::from_utf8_lossy(text)).needs)
+            .collect();
         let ranked = sources.iter().map(|&(path, content)| {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             let is_main = ["main", "__main__", "index"]
                 .iter()
                 .any(|name| stem.eq_ignore_ascii_case(name));
-            let is_imported = sources
-                .iter()
-                .any(|(other, text)| *other != path && imports(text, &stem));
+            let is_imported = needed.contains(&*stem)
+                || sources
+                    .iter()
+                    .any(|(other, text)| *other != path && imports(text, &stem));
             let is_teachers = teachers.contains(path);
             let matches = sources.len() > 1
                 && pattern

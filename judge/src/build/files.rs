@@ -17,7 +17,14 @@ const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 256 * MIB;
 pub const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "tcc", "tpp"];
 /// What tools call the folders that they leave in a project.
-pub const BY_PRODUCTS: [&str; 4] = ["target", "venv", "CMakeFiles", "cmake-build-debug"];
+pub const BY_PRODUCTS: [&str; 6] = [
+    "target",
+    "venv",
+    "site-packages",
+    "CMakeFiles",
+    "cmake-build-debug",
+    "cmake-build-release",
+];
 
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 

@@ -1,5 +1,6 @@
-//! Reads just enough of a Java source to name its file and the class to start.
+//! Reads just enough of a Java source to name its file, the class to start and the classes it needs.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -10,6 +11,8 @@ pub struct Outline {
     pub file_stem: Option<String>,
     /// With its package, as `java` takes it.
     pub main_class: Option<String>,
+    /// The capitalised names that it uses and does not declare. A neighbour needs no import.
+    pub needs: HashSet<String>,
 }
 
 /// Comments and literals come first, so that what is inside them is not taken for a word.
@@ -29,7 +32,7 @@ pub fn outline(source: &str) -> Outline {
     let (mut package, mut public, mut is_public) = (String::new(), None, false);
     // For each open brace, the type that it opens.
     let mut blocks: Vec<Option<&str>> = Vec::new();
-    let mut declared = None;
+    let (mut declared, mut own) = (None, HashSet::new());
     let mut starts: Vec<Vec<&str>> = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         let next = |distance: usize| tokens.get(index + distance).copied().unwrap_or_default();
@@ -40,6 +43,7 @@ pub fn outline(source: &str) -> Outline {
             "public" if blocks.is_empty() => is_public = true,
             "class" | "interface" | "enum" | "record" if is_name(next(1)) => {
                 declared = Some(next(1));
+                own.insert(next(1));
                 if blocks.is_empty() && std::mem::take(&mut is_public) {
                     public = public.or(declared);
                 }
@@ -67,9 +71,15 @@ pub fn outline(source: &str) -> Outline {
     let main_class = main_class
         .or(public.map(str::to_owned))
         .map(|class| format!("{package}{class}"));
+    let needs = (tokens
+        .iter()
+        .filter(|token| !token.starts_with(['"', '\''])))
+    .flat_map(|token| token.split('.'))
+    .filter(|name| name.starts_with(char::is_uppercase) && !own.contains(name));
     Outline {
         file_stem: public.map(str::to_owned),
         main_class,
+        needs: needs.map(str::to_owned).collect(),
     }
 }
 
@@ -87,11 +97,8 @@ mod tests {
     use super::*;
 
     fn names(source: &str) -> (Option<String>, Option<String>) {
-        let Outline {
-            file_stem,
-            main_class,
-        } = outline(source);
-        (file_stem, main_class)
+        let outline = outline(source);
+        (outline.file_stem, outline.main_class)
     }
 
     #[test]
@@ -100,6 +107,13 @@ mod tests {
             class Helper { String s = "class Text { void main("; char c = '{'; Object o = Helper.class; }
             public final class Sum { static class Inner {} public static void main(String[] a) {} }"#;
         assert_eq!(names(source), (Some("Sum".into()), Some("a.b.Sum".into())));
+    }
+
+    #[test]
+    fn a_class_is_needed_where_code_names_it_and_the_file_lacks_it() {
+        let source = r#"class A { A a; int n = new Pile().top(Util.of("x.Text")); } // Old"#;
+        let needs = HashSet::from(["Pile", "Util"].map(String::from));
+        assert_eq!(outline(source).needs, needs);
     }
 
     #[test]

@@ -12,7 +12,7 @@ mod entry;
 mod evict;
 mod files;
 mod header;
-mod java;
+pub mod java;
 mod once;
 mod sources;
 mod toolchain;

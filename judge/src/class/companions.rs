@@ -67,8 +67,7 @@ impl<'a> Surroundings<'a> {
         let mut waiting = Vec::from_iter(kept.iter().copied());
         while let Some(importer) = waiting.pop() {
             for (at, source) in sources.iter().enumerate() {
-                let would_clash = source.is_start && source.is_built_with_others();
-                if !would_clash
+                if !source.would_clash()
                     && sources[importer].imports(source)
                     && is_near(source.path)
                     && kept.insert(at)

@@ -215,6 +215,7 @@ impl Desk<'_, '_> {
             }
         }
         upload.resolve_links();
+        pass_over_environments(&mut upload);
         (upload, is_late, failure)
     }
 
@@ -243,7 +244,10 @@ impl Desk<'_, '_> {
                 "no program in a known language, only {}",
                 listed(upload.files.keys())
             ),
-            _ => format!("no program for {id}"),
+            _ => format!(
+                "no program for {id}, only {}",
+                listed(around.sources.iter().map(|source| source.path))
+            ),
         })
     }
 
@@ -328,6 +332,27 @@ impl Desk<'_, '_> {
         self.notes
             .push(format!("read {path} as {}", encoding.name()));
         Some(encoding.decode(content).0.into_owned())
+    }
+}
+
+/// A Python environment may have any name, so it is known only once its files are listed.
+fn pass_over_environments(upload: &mut Upload) {
+    let marks = (upload.files.keys()).filter(|path| file_name(path) == "pyvenv.cfg");
+    let environments: Vec<String> = marks.map(|path| parent(path).to_owned()).collect();
+    for folder in environments {
+        // The project's own folder may have been made into one.
+        let parts = ["bin", "Scripts", "lib", "lib64", "Lib", "include", "share"]
+            .map(|part| format!("{folder}{part}"));
+        let is_inside = |path: &str| {
+            folders(path).any(|above| parts.iter().any(|part| part == above.trim_end_matches('/')))
+        };
+        upload.files.retain(|path, _| !is_inside(path));
+        for notes in [&mut upload.repairs, &mut upload.losses] {
+            notes.retain(|note| !parts.iter().any(|part| note.contains(&format!(" {part}"))));
+        }
+        upload.repairs.insert(format!(
+            "passed over the Python environment of {folder}pyvenv.cfg"
+        ));
     }
 }
 

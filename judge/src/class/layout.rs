@@ -151,22 +151,23 @@ fn assignment(paths: &[&str]) -> String {
 
 fn brightspace(path: &str) -> Option<Claim> {
     let (top, below) = path.split_at(path.find('/').unwrap_or(path.len()));
-    let parts: Vec<&str> = top.split(" - ").collect();
+    // The dash after the name may lack the space before it.
+    let parts: Vec<&str> = top.split("- ").collect();
     let (id, _) = parts[0]
+        .trim_end()
         .split_once('-')
         .filter(|(user, folder)| user.parse::<u64>().and(folder.parse::<u64>()).is_ok())?;
     let has_year = |part: &str| {
-        part.as_bytes()
-            .windows(4)
-            .any(|run| run.starts_with(b"20") && run.iter().all(u8::is_ascii_digit))
+        part.split(|letter: char| !letter.is_ascii_digit())
+            .any(|number| number.len() == 4 && number.starts_with("20"))
     };
     let stamp = (2..parts.len()).find(|index| has_year(parts[*index]))?;
-    let file = parts[stamp + 1..].join(" - ") + below;
+    let file = parts[stamp + 1..].join("- ") + below;
     Some(Claim::by(
-        &parts[1..stamp].join(" - "),
+        parts[1..stamp].join("- ").trim_end(),
         id,
         file.trim_start_matches('/'),
-        parts[stamp],
+        parts[stamp].trim_end(),
     ))
 }
 

@@ -89,7 +89,10 @@ pub fn find(
                 .as_ref()
                 .is_none_or(|allowed| allowed.iter().any(|name| name == language)),
             source.language.is_some(),
-            !is_teachers && !source.is_test,
+            !is_teachers,
+            // A file named like a test may hold the only main function.
+            has_driver || source.is_start,
+            !source.is_test,
             source.is_start != has_driver,
             label.problems.len() == 1,
             label.strength == Strength::WholeName,
@@ -131,7 +134,7 @@ pub fn find(
         && tied
             .iter()
             .all(|at| file_name(sources[*at].path) == file_name(first.path))
-        && sources.len() == tied.len();
+        && (0..sources.len()).all(|at| tied.contains(&at) || sources[at].is_test);
     if tied.len() == 1 || are_copies || tied.iter().all(is_part) {
         return Match::One(tied[0]);
     }

@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::catalogue::Catalogue;
-use super::names::{file_name, parent, stem, words};
+use super::names::{common_folder, file_name, parent, stem, words};
 use super::upload::Files;
+use crate::build::java;
 use crate::model::Language;
 
 /// A file that could be a program, or part of one.
@@ -17,7 +18,7 @@ pub struct Source<'a> {
     /// `None` for an executable.
     pub language: Option<&'a Language>,
     pub text: Cow<'a, str>,
-    /// It has a main function, or is a script that no other imports.
+    /// It has a main function or is a script, and is no part of another program.
     pub is_start: bool,
     /// The student's own test of their program.
     pub is_test: bool,
@@ -25,6 +26,9 @@ pub struct Source<'a> {
 }
 
 pub fn sources<'a>(files: &'a Files, catalogue: &Catalogue<'a>) -> Vec<Source<'a>> {
+    let top = common_folder(
+        (files.keys().map(String::as_str)).filter(|path| catalogue.language_of(path).is_some()),
+    );
     let read = |(path, content): (&'a String, &'a Vec<u8>)| {
         let language = catalogue.language_of(path);
         let is_executable = content.starts_with(b"#!")
@@ -38,12 +42,15 @@ pub fn sources<'a>(files: &'a Files, catalogue: &Catalogue<'a>) -> Vec<Source<'a
         let is_test = [words.first(), words.last()]
             .into_iter()
             .flatten()
-            .any(|word| matches!(&**word, "test" | "tests" | "tester"));
-        let is_test = is_test && !catalogue.is_problem(stem(path));
-        let imports = if files.len() > 1 {
-            imports(&text)
-        } else {
-            HashSet::new()
+            .any(|word| is_test_word(word));
+        let mut folders = parent(path.strip_prefix(top).unwrap_or(path)).split('/');
+        let is_test = (is_test && !catalogue.is_problem(stem(path)))
+            || folders
+                .any(|name| is_test_word(&name.to_lowercase()) && !catalogue.is_problem(name));
+        let imports = match language {
+            _ if files.len() == 1 => HashSet::new(),
+            Some(language) if starts_by_class(language) => java::outline(&text).needs,
+            _ => imports(&text),
         };
         Some(Source {
             path,
@@ -58,19 +65,26 @@ pub fn sources<'a>(files: &'a Files, catalogue: &Catalogue<'a>) -> Vec<Source<'a
     if sources.len() == 1 {
         return sources;
     }
+    let has_main: Vec<bool> = (sources.iter())
+        .map(|source| defines_main(&source.text))
+        .collect();
     for index in 0..sources.len() {
         let source = &sources[index];
-        let is_imported = || {
-            sources
-                .iter()
-                .any(|other| !other.is_test && other.imports(source))
-        };
+        let mut importers =
+            (0..sources.len()).filter(|at| !sources[*at].is_test && sources[*at].imports(source));
         sources[index].is_start = match source.language {
             None => true,
             Some(language) if is_script(language) => {
-                !source.text.trim().is_empty() && stem(source.path) != "__init__" && !is_imported()
+                !source.text.trim().is_empty()
+                    && stem(source.path) != "__init__"
+                    && importers.next().is_none()
             }
-            Some(_) => defines_main(&source.text),
+            // A helper class often keeps the main method with which it was tried.
+            Some(language) if starts_by_class(language) => {
+                has_main[index]
+                    && !importers.any(|at| has_main[at] && !source.imports(&sources[at]))
+            }
+            Some(_) => has_main[index],
         };
     }
     sources
@@ -91,11 +105,24 @@ impl Source<'_> {
                 || self.imports.contains(&format!("{folder}/{name}")))
     }
 
+    /// Whether its main function would stop another program's build.
+    pub fn would_clash(&self) -> bool {
+        self.is_start && self.is_built_with_others() && !self.language.is_some_and(starts_by_class)
+    }
+
     /// Whether its compiler is given every source, rather than finding them from the first.
     pub fn is_built_with_others(&self) -> bool {
         self.language
             .is_some_and(|language| language.compile.iter().any(|word| word == "{sources}"))
     }
+}
+
+fn is_test_word(word: &str) -> bool {
+    matches!(word, "test" | "tests" | "tester")
+}
+
+fn starts_by_class(language: &Language) -> bool {
+    language.run.iter().any(|word| word.contains("{class}"))
 }
 
 fn is_script(language: &Language) -> bool {

@@ -120,13 +120,22 @@ fn brightspaces_attempts_are_ordered_by_time_and_not_by_spelling() {
         ("11-900 - Student One - Mar 9, 2026 905 PM - a.sh", WRONG),
         ("11-900 - Student One - Mar 10, 2026 1005 AM - a.sh", RIGHT),
         ("12-900 - Student Two - Mar 9, 2026 905 PM/a.sh", HALF),
+        (
+            "13-900 - Three - 20260003- Mar 9, 2026 905 PM - a - b.sh",
+            RIGHT,
+        ),
         ("index.html", ""),
     ]);
     project.grade(&[]).exits(0).says("a Brightspace download");
     assert_eq!(
         project.outcomes(),
-        ["Student One 11 AC 100", "Student Two 12 WA 50"]
+        [
+            "Student One 11 AC 100",
+            "Student Two 12 WA 50",
+            "Three - 20260003 13 AC 100"
+        ]
     );
+    assert_eq!(project.attempts()[2]["submission"], "a - b.sh");
 }
 
 #[test]

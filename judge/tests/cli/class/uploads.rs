@@ -127,3 +127,65 @@ fn a_source_in_a_code_page_and_one_with_modules_both_run() {
         .says("not part of any program that was graded: test_adder.py");
     assert_eq!(project.outcomes(), ["one - AC 100", "two - AC 100"]);
 }
+
+#[test]
+fn a_python_environment_of_any_name_and_size_is_passed_over() {
+    needs!("python3");
+    let program = "print(sum(map(int, input().split())))";
+    let library: Vec<String> = (0..1001)
+        .map(|n| format!("env/lib/site-packages/{n}.py"))
+        .collect();
+    let mut entries = vec![
+        ("hw.py", program),
+        ("env/pyvenv.cfg", ""),
+        ("env/bin/activate_this.py", "pass"),
+    ];
+    entries.extend(library.iter().map(|name| (&**name, "")));
+    let project = uploading("a.zip", zipped(&entries));
+    project
+        .grade(&[])
+        .exits(0)
+        .says("passed over the Python environment of a.zip/env/pyvenv.cfg");
+    assert_eq!(project.outcomes(), ["one - AC 100", "two - AC 100"]);
+}
+
+#[test]
+fn java_gets_the_classes_that_it_uses_and_not_its_unit_tests() {
+    needs!("javac");
+    let start = |name: &str, helper: &str| {
+        format!(
+            "class {name} {{ public static void main(String[] x) {{ var in = new java.util.Scanner(System.in); System.out.println({helper}.add(in.nextInt(), in.nextInt())); }} }}"
+        )
+    };
+    let helper = |name: &str, more: &str| {
+        format!("class {name} {{ static int add(int a, int b) {{ return a + b; }} {more} }}")
+    };
+    let project = course()
+        .file("class/a/src/main/App.java", start("App", "PairTester"))
+        .file("class/a/src/main/PairTester.java", helper("PairTester", ""))
+        .file(
+            "class/a/src/test/Fixtures.java",
+            "import org.junit.Rule; class Fixtures {}",
+        )
+        .file("class/b/AdderTester.java", start("AdderTester", "Adder"))
+        .file("class/b/Adder.java", helper("Adder", ""))
+        .file("class/c/Run.java", start("Run", "Adder"))
+        .file(
+            "class/c/Adder.java",
+            helper("Adder", "public static void main(String[] x) {}"),
+        );
+    project.grade(&[]).exits(0);
+    assert_eq!(
+        project.outcomes(),
+        ["a - AC 100", "b - AC 100", "c - AC 100"]
+    );
+}
+
+#[test]
+fn a_file_for_another_problem_is_named_in_its_row() {
+    let project = uploading("product.sh", RIGHT).file("problems/product/problem.toml", "");
+    project
+        .grade(&["--problem", "sum"])
+        .exits(0)
+        .says("no program for sum, only product.sh");
+}
