@@ -1,7 +1,9 @@
-//! The wall clock of a dialogue. It stands still while the interactor works and while the machine
-//! holds either side up, so that it shows only the time that the two spend on the submission or idle.
+//! The wall clock of a dialogue. It stands still while the interactor works, while the judge passes
+//! messages on and while the machine holds any of the three up. So it shows only the time that is
+//! spent on the submission or idle.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::time::{Duration, Instant};
 
 use super::runner::tree::Process;
@@ -19,6 +21,9 @@ pub struct Clock {
     /// By process, for the kernel forgets this of one that has ended.
     interactors_delays: BTreeMap<i32, Duration>,
     submissions_delay: Duration,
+    /// [`own_time`] at the start.
+    relay_before: Duration,
+    relay: Duration,
 }
 
 impl Clock {
@@ -32,6 +37,8 @@ impl Clock {
             interactors_cpu: Duration::ZERO,
             interactors_delays: BTreeMap::new(),
             submissions_delay: Duration::ZERO,
+            relay_before: own_time(),
+            relay: Duration::ZERO,
         }
     }
 
@@ -50,12 +57,13 @@ impl Clock {
     pub fn reading(&self) -> Duration {
         let interactors = self.interactors_cpu + self.interactors_delays.values().sum();
         (self.last_excuse - self.started)
-            .saturating_sub(self.stalled + interactors + self.submissions_delay)
+            .saturating_sub(self.stalled + self.relay + interactors + self.submissions_delay)
     }
 
     /// Takes account of each side's living processes.
     pub fn excuse(&mut self, submission: &[Process], interactor: &[Process]) {
         self.last_excuse = Instant::now();
+        self.relay = own_time().saturating_sub(self.relay_before);
         let cpu = interactor.iter().filter_map(Process::cpu);
         self.excuse_interactor(cpu.map(|(own, children)| own + children).sum());
         for process in interactor {
@@ -71,5 +79,34 @@ impl Clock {
     /// `cpu` counts from the start.
     pub fn excuse_interactor(&mut self, cpu: Duration) {
         self.interactors_cpu = self.interactors_cpu.max(cpu);
+    }
+}
+
+/// The time for which this thread has run or has waited for a processor.
+fn own_time() -> Duration {
+    let figures = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    let nanoseconds = figures
+        .split_whitespace()
+        .take(2)
+        .filter_map(|each| each.parse::<u64>().ok());
+    Duration::from_nanos(nanoseconds.sum())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_judges_own_work_is_not_on_the_clock() {
+        let work = Duration::from_millis(200);
+        let mut clock = Clock::start();
+        while own_time() - clock.relay_before < work {
+            assert!(
+                clock.started.elapsed() < work * 100,
+                "schedstat stands still"
+            );
+        }
+        clock.excuse(&[], &[]);
+        assert!(clock.reading() + work <= clock.started.elapsed() + TICK);
     }
 }
