@@ -1,10 +1,13 @@
 //! `judge` grades programs against testcases. docs/architecture.md describes the layers.
 
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
+
 mod archive;
 mod author;
 mod build;
 mod class;
 mod cli;
+mod cluster;
 #[cfg(test)]
 mod committed;
 mod compare;

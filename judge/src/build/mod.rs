@@ -18,6 +18,7 @@ mod sources;
 mod toolchain;
 mod trial;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -158,6 +159,14 @@ impl Builder {
             .unwrap_or_default()
             .display()
             .to_string())
+    }
+
+    /// Every compiler and runtime that was needed so far, by the word that calls it.
+    pub fn tools_used(&self) -> BTreeMap<String, PathBuf> {
+        let toolchains = self.toolchains.values().into_iter().flatten();
+        toolchains
+            .flat_map(|toolchain| toolchain.tools.clone())
+            .collect()
     }
 
     fn toolchain(&self, language: &Language, is_cargo: bool) -> Result<Arc<Toolchain>, Error> {

@@ -24,4 +24,12 @@ impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
         );
         cell.get_or_init(make).clone()
     }
+
+    pub fn values(&self) -> Vec<V> {
+        let cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        cells
+            .values()
+            .filter_map(|cell| cell.get().cloned())
+            .collect()
+    }
 }

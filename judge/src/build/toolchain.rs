@@ -31,7 +31,7 @@ const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 #[derive(Debug, Default)]
 pub struct Toolchain {
     /// By the word that calls them.
-    tools: BTreeMap<String, PathBuf>,
+    pub tools: BTreeMap<String, PathBuf>,
     pub readable: Vec<PathBuf>,
     /// `NAME=value`, for the compiler and the program alike.
     pub environment: Vec<OsString>,

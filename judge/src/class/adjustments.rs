@@ -44,9 +44,20 @@ pub struct Adjustment {
 type Mistake = (String, String);
 
 impl Adjustments {
+    /// The name of their digest in a plan.
+    pub const IN_PLAN: &str = "adjustments";
+
     /// A file with no rows yet.
     pub fn blank() -> String {
         format!("\u{feff}{}\r\n", COLUMNS.join(","))
+    }
+
+    /// `None` where there is no file, or only the blank one.
+    pub fn digest(file: &Path) -> Option<String> {
+        let content = std::fs::read(file)
+            .ok()
+            .filter(|content| *content != Self::blank().as_bytes())?;
+        Some(blake3::hash(&content).to_hex()[..16].to_owned())
     }
 
     pub fn read(

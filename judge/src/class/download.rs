@@ -14,6 +14,7 @@ use super::upload::{Content, is_by_product, is_littered};
 use crate::archive::{Kind, Name, in_zip};
 use crate::config::wording::shown;
 use crate::model::{Diagnostic, Diagnostics};
+use crate::store;
 
 pub struct Download {
     /// Canonical.
@@ -78,6 +79,24 @@ impl Download {
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned()
+    }
+
+    /// Of all that grading can read of it.
+    pub fn digest(&self) -> Result<blake3::Hash, store::Error> {
+        if self.is_zip() {
+            return store::digest(&self.path);
+        }
+        let mut hasher = blake3::Hasher::new();
+        for Item { path, place, .. } in &self.items {
+            let content = match place {
+                Place::Disk(file) if file.symlink_metadata().is_ok_and(|file| file.is_file()) => {
+                    store::digest(file).ok()
+                }
+                _ => None,
+            };
+            hasher.update(format!("{path:?} {content:?}").as_bytes());
+        }
+        Ok(hasher.finalize())
     }
 
     pub(super) fn is_zip(&self) -> bool {

@@ -7,11 +7,16 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
+use super::adjustments::Adjustments;
 use crate::config::wording::shown;
 use crate::model::{Diagnostic, Diagnostics};
-use crate::store::{self, failed};
+use crate::store::{self, Journal, failed};
 
 const STATE: &str = ".grading";
+/// The name carries the format's version.
+const JOURNAL: &str = "journal-v1.log";
 
 pub struct Folder {
     /// Canonical.
@@ -95,6 +100,55 @@ impl Folder {
             .and_then(|()| fs::create_dir(&drafts))
             .map_err(failed("write", &drafts))?;
         Ok(folder)
+    }
+
+    /// Where the folder at `path` keeps the results of cases.
+    pub(super) fn journal(path: &Path) -> PathBuf {
+        path.join(STATE).join(JOURNAL)
+    }
+
+    /// Drops the results of cases, so that all of them run again.
+    pub fn forget(&self) -> Result<(), store::Error> {
+        store::remove(&Self::journal(&self.path))
+    }
+
+    /// Drops the report by which a shard is known to have finished.
+    pub fn withdraw(&self) -> Result<(), store::Error> {
+        store::remove(&self.path.join(Self::RESULTS))
+    }
+
+    /// Writes a table with only a header, unless the teacher's is there.
+    pub fn offer_adjustments(&self) -> Result<(), store::Error> {
+        if self.path.join(Self::ADJUSTMENTS).exists() {
+            return Ok(());
+        }
+        self.write(Self::ADJUSTMENTS, |file| {
+            file.write_all(Adjustments::blank().as_bytes())
+        })
+    }
+
+    /// Takes the sources and the results of cases from the folders of shards, as far as they have them.
+    pub fn gather(&self, shards: &[&Path]) -> Result<(), store::Error> {
+        let draft = self.draft(Self::SOURCES);
+        for sources in shards.iter().map(|shard| shard.join(Self::SOURCES)) {
+            let copy = |file: walkdir::DirEntry| {
+                let to = draft.join(file.path().strip_prefix(&sources).unwrap_or(file.path()));
+                fs::create_dir_all(to.parent().unwrap_or(&draft))?;
+                fs::copy(file.path(), to).map(drop)
+            };
+            let mut files = WalkDir::new(&sources)
+                .into_iter()
+                .flatten()
+                .filter(|file| file.file_type().is_file());
+            files.try_for_each(copy).map_err(failed("copy", &sources))?;
+        }
+        self.publish(Self::SOURCES)?;
+        let mut journals: Vec<PathBuf> = shards.iter().map(|shard| Self::journal(shard)).collect();
+        journals.retain(|journal| journal.exists());
+        match journals.is_empty() {
+            true => Ok(()),
+            false => Journal::join(&journals, &Self::journal(&self.path)),
+        }
     }
 
     /// A file that one run leaves for the next.

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use super::adjustments::Adjustments;
@@ -18,8 +19,6 @@ use crate::model::{
 };
 use crate::store::{self, Journal, Key};
 
-/// The name carries the format's version.
-const JOURNAL: &str = "journal-v1.log";
 /// How much of one program the record keeps, for the report to show.
 const BYTES_LISTED: u64 = 64 << 10;
 const FILES_LISTED: usize = 30;
@@ -32,6 +31,8 @@ pub struct Grading<'a> {
     pub late: LatePolicy,
     pub fails_fast: bool,
     pub is_fresh: bool,
+    /// Another folder of results, whose cases need not run again.
+    pub reused: Option<&'a Path>,
 }
 
 struct Recorder<'a> {
@@ -63,8 +64,9 @@ impl Grading<'_> {
             })
         });
         let recall = Recall::open(
-            &self.folder.state(JOURNAL),
+            &Folder::journal(&self.folder.path),
             self.is_fresh,
+            self.reused.map(Folder::journal).as_deref(),
             self.problems,
             self.engine,
         )?;
@@ -92,8 +94,7 @@ impl Grading<'_> {
         let mut judged = (0..).map(|task| attempts.get(task));
         let mut members = intakes
             .iter()
-            .enumerate()
-            .map(|(index, intake)| self.member(index, intake, &mut judged));
+            .map(|intake| self.member(intake, &mut judged));
         Ok((
             Some(Record::draft(self.folder, class, &mut members)?),
             effort,
@@ -103,7 +104,6 @@ impl Grading<'_> {
     /// `judged` gives the attempts in the order of their tasks.
     fn member(
         &self,
-        index: usize,
         intake: &Intake,
         judged: &mut impl Iterator<Item = Option<Attempt>>,
     ) -> io::Result<Member> {
@@ -131,7 +131,7 @@ impl Grading<'_> {
             };
             work.push(Work {
                 attempt,
-                terms: self.terms(index, at, handed),
+                terms: self.terms(intake.place, at, handed),
                 sources,
             });
         }
@@ -146,7 +146,7 @@ impl Grading<'_> {
             student: intake.student.clone(),
             slug: intake.slug.clone(),
             notes,
-            comment: self.adjustments.comment(index),
+            comment: self.adjustments.comment(intake.place),
             work,
         })
     }

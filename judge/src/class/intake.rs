@@ -14,7 +14,7 @@ use super::names::slug;
 use super::upload::Content;
 use crate::config::wording::shown;
 use crate::model::{
-    Class, Diagnostic, Diagnostics, Layer, Layout, Problem, SetProblem, Student, Verdict,
+    Class, Diagnostic, Diagnostics, Layer, Layout, Problem, SetProblem, Share, Student, Verdict,
 };
 use crate::store;
 
@@ -30,6 +30,8 @@ pub struct Roll {
 
 /// One student's programs.
 pub struct Intake {
+    /// The student's index in the roll.
+    pub place: usize,
     pub student: Student,
     pub slug: String,
     pub notes: Vec<String>,
@@ -140,7 +142,13 @@ impl Roll {
         })
     }
 
-    pub fn class(&self, download: &Download, problems: &[Problem], isolation: Vec<Layer>) -> Class {
+    pub fn class(
+        &self,
+        download: &Download,
+        problems: &[Problem],
+        isolation: Vec<Layer>,
+        share: Share,
+    ) -> Class {
         let set = |problem: &Problem| SetProblem {
             id: problem.id.clone(),
             title: problem.title.clone(),
@@ -152,7 +160,7 @@ impl Roll {
             isolation,
             problems: problems.iter().map(set).collect(),
             notes: self.notes.clone(),
-            students: self.students.len(),
+            students: share.places(self.students.len()).count(),
         }
     }
 
@@ -164,13 +172,14 @@ impl Roll {
             .any(|(_, claim)| !claim.stamp.is_empty())
     }
 
-    /// Unpacks each student's upload in turn, and writes their programs under `into`.
+    /// Unpacks the upload of each student in `share` in turn, and writes their programs under `into`.
     pub fn unpack<'a>(
         &'a self,
         download: &'a mut Download,
         catalogue: &'a Catalogue<'_>,
         adjustments: &'a Adjustments,
         into: &'a Path,
+        share: Share,
     ) -> impl Iterator<Item = Result<Intake, store::Error>> + 'a {
         let mut taken = HashSet::new();
         self.students
@@ -178,7 +187,10 @@ impl Roll {
             .zip(&self.claims)
             .enumerate()
             .map(move |(index, (student, claims))| {
-                let slug = slug(student, &mut taken);
+                (index, student, claims, slug(student, &mut taken))
+            })
+            .filter(move |(index, ..)| share.holds(*index))
+            .map(move |(index, student, claims, slug)| {
                 let choices = (0..catalogue.problems.len())
                     .map(|problem| adjustments.on(index, problem).file)
                     .collect();
@@ -192,6 +204,7 @@ impl Roll {
                 };
                 let (handed, notes) = desk.take(claims)?;
                 Ok(Intake {
+                    place: index,
                     student: student.clone(),
                     slug,
                     notes,

@@ -3,19 +3,20 @@
 //! A key holds no name of a student, a case or a problem, so equal programs are judged once.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use blake3::{Hash, Hasher};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{self, Contestant, Engine};
-use crate::model::{Case, CaseResult, Check, Effort, InputRules, Problem, Verdict};
-use crate::store::{self, Journal, Key, failed};
+use crate::model::{Case, CaseResult, Effort, InputRules, Problem, Verdict};
+use crate::store::{self, Journal, Key, digest};
 
 pub struct Recall {
     journal: Journal,
+    /// Another folder's, from which results are copied.
+    borrowed: Option<Journal>,
     /// By the problem's id and the case's name: all that does not depend on the program.
     cases: HashMap<String, HashMap<String, Hash>>,
     state: Mutex<State>,
@@ -39,6 +40,7 @@ impl Recall {
     pub fn open(
         path: &Path,
         is_fresh: bool,
+        borrowed: Option<&Path>,
         problems: &[Problem],
         engine: &Engine,
     ) -> Result<Self, store::Error> {
@@ -65,7 +67,7 @@ impl Recall {
             let of_case = |case: &Case| {
                 let answer = case.answer.as_deref().map(digest).transpose()?;
                 let own = (
-                    check(problem.check_for(case)),
+                    problem.check_for(case).without_paths(),
                     case.is_sample,
                     digest(&case.input)?,
                     answer,
@@ -89,6 +91,10 @@ impl Recall {
         }
         Ok(Self {
             journal: Journal::open(path, is_fresh)?,
+            borrowed: borrowed
+                .filter(|path| path.exists())
+                .map(Journal::borrowed)
+                .transpose()?,
             cases,
             state: Mutex::default(),
             finished: Condvar::new(),
@@ -109,11 +115,19 @@ impl Recall {
                 .is_in_points
                 .then(|| contestant.problem.worth_of(case))
         };
-        if let Some(kept) = self
-            .journal
-            .get::<Kept>(key)
-            .filter(|kept| kept.worth == worth(&kept.result))
+        let recall = |journal: &Journal| {
+            journal
+                .get::<Kept>(key)
+                .filter(|kept| kept.worth == worth(&kept.result))
+        };
+        let mut known = recall(&self.journal);
+        if known.is_none()
+            && let Some(kept) = self.borrowed.as_ref().and_then(recall)
         {
+            self.journal.put(key, &kept)?;
+            known = Some(kept);
+        }
+        if let Some(kept) = known {
             self.lock().effort.recalled += 1;
             return Ok(Ok(CaseResult {
                 name: case.name.clone(),
@@ -190,37 +204,4 @@ impl Drop for Claim<'_> {
         self.recall.lock().running.remove(&self.key);
         self.recall.finished.notify_all();
     }
-}
-
-/// Without the places of its programs, whose content counts instead.
-fn check(check: &Check) -> Check {
-    let mut check = check.clone();
-    if let Check::Program(checker) = &mut check {
-        (checker.program.path, checker.then) = (PathBuf::new(), None);
-    }
-    check
-}
-
-/// Of a file, or of all the files in a folder.
-fn digest(path: &Path) -> Result<Hash, store::Error> {
-    let mut hasher = Hasher::new();
-    let mut read = || {
-        for entry in walkdir::WalkDir::new(path)
-            .follow_links(true)
-            .sort_by_file_name()
-        {
-            let entry = entry?;
-            if entry.path().is_file() {
-                let content = Hasher::new()
-                    .update_reader(File::open(entry.path())?)?
-                    .finalize();
-                hasher.update(
-                    format!("{:?} {content}", entry.path().strip_prefix(path).ok()).as_bytes(),
-                );
-            }
-        }
-        Ok(())
-    };
-    read().map_err(failed("read", path))?;
-    Ok(hasher.finalize())
 }

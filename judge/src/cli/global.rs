@@ -37,7 +37,7 @@ pub struct Global {
     color: ColorChoice,
     /// Multiply every time limit by this, for a slow machine
     #[arg(long, global = true, value_name = "X", default_value_t = 1.0, value_parser = parse_factor)]
-    time_factor: f64,
+    pub time_factor: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -1,23 +1,26 @@
 //! `judge grade`
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use chrono::NaiveDateTime;
 use encoding_rs::Encoding;
 
 use super::global::Global;
+use super::merge;
 use super::output::{self, Stream, shown};
 use super::progress::Progress;
-use super::publishing::publish;
+use super::publishing::{GradebookOptions, open_folder, parse_encoding, publish};
+use super::slurm::Submission;
 use super::status::Status;
 use crate::class::{
-    Adjustments, Catalogue, Download, Folder, Gradebook, Grading, LatePolicy, Pattern, Penalty,
-    Roll, deadline,
+    Adjustments, Catalogue, Download, Folder, Grading, LatePolicy, Pattern, Penalty, Roll, deadline,
 };
+use crate::cluster::slurm::Jobs;
+use crate::cluster::{self, Planner};
 use crate::model::units::count;
-use crate::model::{Diagnostic, Diagnostics, Problem};
+use crate::model::{Diagnostic, Diagnostics, Judged, Plan, Problem, Shard, Share};
 use crate::project::{Needs, Project};
 use crate::report::terminal::class::effort;
 use crate::{engine, store};
@@ -54,12 +57,20 @@ pub struct Arguments {
     /// Your own scores and comments [default: adjustments.csv in --out]
     #[arg(long, value_name = "FILE")]
     adjustments: Option<PathBuf>,
-    /// Fill in a copy of this export from Canvas or Moodle, as gradebook.csv in --out
-    #[arg(long, value_name = "FILE")]
-    gradebook: Option<PathBuf>,
-    /// The gradebook's column for the total or, if repeated, for each problem in turn
-    #[arg(long = "column", value_name = "HEADING", requires = "gradebook")]
-    columns: Vec<String>,
+    #[command(flatten)]
+    gradebook: GradebookOptions,
+    /// Grade only the Kth of N shares of the class, for `judge merge` to join
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["gradebook", "slurm"])]
+    shard: Option<Share>,
+    /// Grade on a Slurm cluster, as a job array of N shards and a job that merges them
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Share::MOST as i64))]
+    slurm: Option<u16>,
+    /// Write the job script and show what --slurm would submit
+    #[arg(long, requires = "slurm")]
+    dry_run: bool,
+    /// Do not run the cases whose results this other --out has recorded
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["fresh", "slurm"])]
+    reuse: Option<PathBuf>,
 }
 
 pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
@@ -90,38 +101,61 @@ fn grade(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
 
     let inputs = [
         Some(path),
-        arguments.gradebook.as_ref(),
+        arguments.gradebook.gradebook.as_ref(),
         arguments.adjustments.as_ref(),
     ];
     Folder::check(out, inputs.into_iter().flatten().map(PathBuf::as_path))?;
     let mut download = Download::open(path, out, *encoding)?;
     let roll = Roll::call(&mut download, arguments.pattern.as_ref(), &catalogue)?;
-    let open = |file: &Path| Gradebook::open(file, *encoding, &arguments.columns, &catalogue);
-    let gradebook = arguments.gradebook.as_deref().map(open).transpose()?;
-    let adjustments = arguments.adjustments(&roll, &catalogue)?;
+    let gradebook = arguments.gradebook.open(*encoding, &catalogue)?;
+    let read = |file: PathBuf| Adjustments::read(&file, *encoding, &roll.students, &catalogue);
+    let adjustments = arguments
+        .adjustments()
+        .map(read)
+        .transpose()?
+        .unwrap_or_default();
+    if let Some(other) = arguments
+        .reuse
+        .as_ref()
+        .filter(|other| !Folder::holds_results(other))
+    {
+        let mistake = Diagnostic::new(format!("{} holds no results", shown(other)));
+        return Err(Diagnostics::from(mistake.help("name the --out of an earlier run")).into());
+    }
 
-    let waiting = || {
-        Stream::Stderr.print(&format!(
-            "waiting for another run that is grading into {}\n",
-            shown(out)
-        ))
-    };
-    let folder = Folder::open(out, waiting)?;
-    let secrets = [download.path.clone(), folder.path.clone()];
+    let folder = open_folder(out)?;
+    if arguments.adjustments.is_none() && arguments.shard.is_none() {
+        folder.offer_adjustments()?;
+    }
+    let plan = || arguments.plan(&project, &problems, &download);
+    if let Some(shards) = arguments.slurm {
+        return arguments.submit(global, folder, shards.into(), &plan()?);
+    }
+    let plan = arguments
+        .shard
+        .map(|_| folder.withdraw().and_then(|()| plan()))
+        .transpose()?;
+    let share = arguments.shard.unwrap_or(Share::WHOLE);
+    let secrets = Vec::from_iter(
+        [&download.path, &folder.path]
+            .into_iter()
+            .chain(&arguments.reuse)
+            .cloned(),
+    );
     let engine = global.engine(&project, &problems, &secrets, global.overrides())?;
     let late = LatePolicy {
         due: arguments.due,
         penalty: arguments.late_penalty.unwrap_or_default(),
     };
-    let mut class = roll.class(&download, &problems, engine.isolation());
+    let mut class = roll.class(&download, &problems, engine.isolation(), share);
     class
         .notes
         .extend(adjustments.notes.iter().cloned().chain(late.caveat(&roll)));
 
     let sources = folder.draft(Folder::SOURCES);
-    let progress = Progress::new(roll.students.len(), "uploads", Stream::Stdout);
+    let progress = Progress::new(class.students, "uploads", Stream::Stdout);
     let mut intakes = Vec::new();
-    for intake in roll.unpack(&mut download, &catalogue, &adjustments, &sources) {
+    for intake in roll.unpack(&mut download, &catalogue, &adjustments, &sources, share) {
         if engine.is_interrupted() {
             return Err(engine::Error::Interrupted.into());
         }
@@ -143,6 +177,7 @@ fn grade(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         late,
         fails_fast: arguments.fail_fast,
         is_fresh: arguments.fresh,
+        reused: arguments.reuse.as_deref(),
     };
     let (record, spent) = grading.grade(class, &intakes, &|| progress.advance(1))?;
     drop(progress);
@@ -156,12 +191,22 @@ fn grade(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
     };
 
     folder.publish(Folder::SOURCES)?;
-    if arguments.adjustments.is_none() && !out.join(Folder::ADJUSTMENTS).exists() {
-        folder.write(Folder::ADJUSTMENTS, |file| {
-            file.write_all(Adjustments::blank().as_bytes())
-        })?;
-    }
-    let status = publish(record, &folder, gradebook)?;
+    let shard = |plan: Plan| {
+        anyhow::Ok(Shard {
+            version: Shard::VERSION,
+            share,
+            total: roll.students.len(),
+            is_finished: true,
+            plan,
+            machine: cluster::machine(&engine, global.time_factor),
+            judged: Judged::Class(
+                record.class.clone(),
+                record.read(|members| members.collect())?,
+            ),
+        })
+    };
+    let shard = plan.map(shard).transpose()?;
+    let status = publish(record, &folder, gradebook, shard.as_ref())?;
     Stream::Stdout.print(&effort(spent, started.elapsed(), &engine.isolation()));
     Ok(status)
 }
@@ -189,16 +234,67 @@ impl Arguments {
         Ok(problems)
     }
 
-    fn adjustments(
-        &self,
-        roll: &Roll,
-        catalogue: &Catalogue<'_>,
-    ) -> Result<Adjustments, Diagnostics> {
+    fn adjustments(&self) -> Option<PathBuf> {
         let usual = Some(self.out.join(Folder::ADJUSTMENTS)).filter(|file| file.exists());
-        match self.adjustments.clone().or(usual) {
-            Some(file) => Adjustments::read(&file, self.encoding, &roll.students, catalogue),
-            None => Ok(Adjustments::default()),
+        self.adjustments.clone().or(usual)
+    }
+
+    fn plan(
+        &self,
+        project: &Project,
+        problems: &[Problem],
+        download: &Download,
+    ) -> Result<Plan, store::Error> {
+        let mut planner = Planner::new(&project.languages, problems)?;
+        planner.add("submissions", download.digest()?);
+        planner.add(
+            "options",
+            (
+                self.fail_fast,
+                &self.pattern,
+                self.encoding,
+                self.due,
+                self.late_penalty,
+            ),
+        );
+        let adjustments = self
+            .adjustments()
+            .and_then(|file| Adjustments::digest(&file));
+        planner
+            .plan
+            .extend(adjustments.map(|digest| (Adjustments::IN_PLAN.to_owned(), digest)));
+        Ok(planner.plan)
+    }
+
+    /// Once no shard is left to submit, it merges them on the spot.
+    fn submit(
+        &self,
+        global: &Global,
+        folder: Folder,
+        shards: usize,
+        plan: &Plan,
+    ) -> anyhow::Result<Status> {
+        let jobs = Jobs::prepare(&folder, shards)?;
+        let usual = folder.path.join(Folder::ADJUSTMENTS);
+        let submission = Submission {
+            jobs: &jobs,
+            folder: &folder,
+            plan,
+            adjustments: self.adjustments.is_none().then_some(&usual),
+            is_fresh: self.fresh,
+            is_dry: self.dry_run,
+        };
+        if !submission.send()? {
+            return Ok(Status::Success);
         }
+        drop(folder);
+        let merging = merge::Arguments {
+            inputs: jobs.shards(),
+            out: self.out.clone(),
+            gradebook: self.gradebook.clone(),
+            encoding: self.encoding,
+        };
+        merge::run(global, &merging)
     }
 
     fn how_to_go_on(&self) -> &'static str {
@@ -207,19 +303,4 @@ impl Arguments {
             false => "the same command carries on from here",
         }
     }
-}
-
-fn parse_encoding(name: &str) -> Result<&'static Encoding, String> {
-    // The web's labels lack the names by which Windows knows its East Asian code pages.
-    let label = match &*name.to_lowercase() {
-        "cp932" => "shift_jis",
-        "cp936" => "gbk",
-        "cp949" => "euc-kr",
-        "cp950" => "big5",
-        "latin-1" => "latin1",
-        _ => name,
-    };
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .filter(|encoding| encoding.is_ascii_compatible())
-        .ok_or_else(|| "expected a code page, such as cp949, cp1252 or shift_jis".to_owned())
 }

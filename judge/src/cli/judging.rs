@@ -14,14 +14,17 @@ use super::output::{shown, word};
 use super::progress::Progress;
 use super::reports::ReportOptions;
 use super::status::Status;
+use crate::cluster::{self, Planner};
 use crate::config::{parse_size, parse_time};
 use crate::engine::{self, Contestant, Engine, Observer, Slot, Task};
 use crate::model::{
-    Attempt, Case, CaseResult, Expectation, LimitOverrides, Problem, Results, Verdict,
+    Attempt, Case, CaseResult, Expectation, Judged, LimitOverrides, Plan, Problem, Results, Shard,
+    Share, Verdict,
 };
 use crate::project::Project;
 use crate::report::github::{self, Origin};
 use crate::report::terminal::{self, Columns};
+use crate::store;
 
 #[derive(Args)]
 pub struct JudgingOptions {
@@ -58,13 +61,14 @@ struct Reporter<'a> {
 }
 
 impl JudgingOptions {
-    /// `first` has the engine before any entry does.
+    /// Only the entries in `share` are judged. `first` has the engine before any entry does.
     pub fn judge(
         &self,
         global: &Global,
         project: &Project,
         problems: &[Problem],
-        entries: Vec<Entry<'_>>,
+        mut entries: Vec<Entry<'_>>,
+        share: Option<Share>,
         first: impl FnOnce(&Engine) -> anyhow::Result<()>,
     ) -> anyhow::Result<Status> {
         let started = Instant::now();
@@ -81,6 +85,11 @@ impl JudgingOptions {
             .collect();
         let engine = global.engine(project, problems, &programs, overrides)?;
         first(&engine)?;
+        let total = entries.len();
+        let plan = share.map(|_| self.plan(project, problems)).transpose()?;
+        let share = share.unwrap_or(Share::WHOLE);
+        let mut places = 0..;
+        entries.retain(|_| places.next().is_some_and(|place| share.holds(place)));
 
         let options = global.repeated() + &self.repeated();
         let (about, tasks): (Vec<_>, Vec<Task<'_>>) = entries
@@ -156,14 +165,36 @@ impl JudgingOptions {
             started.elapsed(),
             engine.is_interrupted(),
         ));
-        reports.write(&results)?;
+        let shard = plan.map(|plan| Shard {
+            version: Shard::VERSION,
+            share,
+            total,
+            is_finished: !engine.is_interrupted(),
+            plan,
+            machine: cluster::machine(&engine, global.time_factor),
+            judged: Judged::Solutions(results.attempts.clone()),
+        });
         let statuses = results
             .attempts
             .iter()
             .map(Status::of)
             .chain(changes.map(|changes| self.baseline.status(&changes)))
             .chain(engine.is_interrupted().then_some(Status::Interrupted));
-        Ok(statuses.max().unwrap_or(Status::Success))
+        let status = statuses.max().unwrap_or(Status::Success);
+        reports.write(&(results, shard))?;
+        Ok(status)
+    }
+
+    fn plan(&self, project: &Project, problems: &[Problem]) -> Result<Plan, store::Error> {
+        let mut planner = Planner::new(&project.languages, problems)?;
+        problems
+            .iter()
+            .for_each(|problem| planner.add_solutions(problem));
+        planner.add(
+            "options",
+            (self.fail_fast, self.time_limit, self.memory_limit),
+        );
+        Ok(planner.plan)
     }
 
     fn repeated(&self) -> String {

@@ -15,12 +15,14 @@ mod import;
 mod init;
 mod judging;
 mod list;
+mod merge;
 mod new;
 mod output;
 mod progress;
 mod publishing;
 mod reports;
 mod run;
+mod slurm;
 mod status;
 mod stress;
 mod test;
@@ -47,6 +49,7 @@ enum Command {
     Test(test::Arguments),
     Run(run::Arguments),
     Grade(grade::Arguments),
+    Merge(merge::Arguments),
     Handout(handout::Arguments),
     Import(import::Arguments),
     Add(add::Arguments),
@@ -80,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Test(arguments) => test::run(&global, &arguments),
         Command::Run(arguments) => run::run(&global, &arguments),
         Command::Grade(arguments) => grade::run(&global, &arguments),
+        Command::Merge(arguments) => merge::run(&global, &arguments),
         Command::Handout(arguments) => handout::run(&global, &arguments),
         Command::Import(arguments) => import::run(&global, &arguments),
         Command::Add(arguments) => add::run(&global, &arguments),

@@ -1,34 +1,61 @@
-//! Writes and prints everything that comes of a graded class, from its record alone.
+//! Writes and prints everything that goes into a folder of results, for `grade` and `merge`.
 
-use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
 
 use super::output::{Stream, shown};
 use super::status::Status;
-use crate::class::{Folder, Gradebook, Record};
-use crate::model::{Class, Members};
+use crate::class::{Catalogue, Folder, Gradebook, Record};
+use crate::model::{Diagnostics, Results, Shard};
 use crate::report::terminal::class::{Table, changes, section};
-use crate::report::{csv, feedback, html, json};
+use crate::report::{csv, feedback, html, json, terminal};
 use crate::store::{self, failed};
 
-type Render = fn(&Class, Members<'_>, &mut dyn Write) -> io::Result<()>;
+#[derive(Clone, clap::Args)]
+pub struct GradebookOptions {
+    /// Fill in a copy of this export from Canvas or Moodle, as gradebook.csv in --out
+    #[arg(long, value_name = "FILE")]
+    pub gradebook: Option<PathBuf>,
+    /// The gradebook's column for the total or, if repeated, for each problem in turn
+    #[arg(long = "column", value_name = "HEADING", requires = "gradebook")]
+    columns: Vec<String>,
+}
 
-const FILES: [(&str, Render); 3] = [
-    (Folder::RESULTS, json::write_class),
-    (Folder::GRADES, csv::write),
-    (Folder::REPORT, html::write_class),
-];
+impl GradebookOptions {
+    pub fn open(
+        &self,
+        encoding: Option<&'static Encoding>,
+        catalogue: &Catalogue<'_>,
+    ) -> Result<Option<Gradebook>, Diagnostics> {
+        let open = |file: &Path| Gradebook::open(file, encoding, &self.columns, catalogue);
+        self.gradebook.as_deref().map(open).transpose()
+    }
+}
 
+pub fn open_folder(out: &Path) -> Result<Folder, store::Error> {
+    Folder::open(out, || {
+        Stream::Stderr.print(&format!(
+            "waiting for another run that is grading into {}\n",
+            shown(out)
+        ))
+    })
+}
+
+/// results.json comes last, since it tells `judge merge` that a shard is whole.
 pub fn publish(
     record: Record,
     folder: &Folder,
     gradebook: Option<Gradebook>,
+    shard: Option<&Shard>,
 ) -> Result<Status, store::Error> {
     let class = &record.class;
-    for (name, render) in FILES {
-        folder.write(name, |out| {
-            record.read(|members| render(class, members, out))
-        })?;
-    }
+    folder.write(Folder::GRADES, |out| {
+        record.read(|members| csv::write(class, members, out))
+    })?;
+    folder.write(Folder::REPORT, |out| {
+        record.read(|members| html::write_class(class, members, out))
+    })?;
     let drafts = folder.draft(Folder::FEEDBACK);
     let mut table = Table::new(class);
     let written = record.read(|members| {
@@ -45,6 +72,10 @@ pub fn publish(
     });
     written.map_err(failed("write", &folder.path.join(Folder::FEEDBACK)))?;
     folder.publish(Folder::FEEDBACK)?;
+    folder.write(Folder::RESULTS, |out| match shard {
+        Some(shard) => json::write_shard(&class.isolation, shard, out),
+        None => record.read(|members| json::write_class(class, members, out)),
+    })?;
 
     let mut text = table.text();
     let mut names = vec![
@@ -74,12 +105,7 @@ pub fn publish(
     if let Ok(found) = Record::last(folder).and_then(|last| record.changes_since(&last)) {
         text += &changes(&found);
     }
-    text += &format!(
-        "\n{}wrote {} in {}\n",
-        table.totals(),
-        names.join(", "),
-        shown(&folder.path)
-    );
+    text += &format!("\n{}{}", table.totals(), wrote(&names, folder));
     let status = if table.has_judge_error() {
         Status::JudgeFailed
     } else {
@@ -88,4 +114,38 @@ pub fn publish(
     Stream::Stdout.print(&text);
     record.keep(folder)?;
     Ok(status)
+}
+
+pub fn publish_solutions(results: &Results, folder: &Folder) -> Result<Status, store::Error> {
+    folder.write(Folder::GRADES, |out| csv::write_solutions(results, out))?;
+    folder.write(Folder::REPORT, |out| html::write(results, out))?;
+    folder.publish(Folder::FEEDBACK)?;
+    folder.write(Folder::RESULTS, |out| json::write(results, out))?;
+    let names = [Folder::REPORT, Folder::GRADES, Folder::RESULTS];
+    Stream::Stdout.print(&(terminal::totals(&results.attempts) + &wrote(&names, folder)));
+    Ok(results
+        .attempts
+        .iter()
+        .map(Status::of)
+        .max()
+        .unwrap_or(Status::Success))
+}
+
+fn wrote(names: &[&str], folder: &Folder) -> String {
+    format!("wrote {} in {}\n", names.join(", "), shown(&folder.path))
+}
+
+pub fn parse_encoding(name: &str) -> Result<&'static Encoding, String> {
+    // The web's labels lack the names by which Windows knows its East Asian code pages.
+    let label = match &*name.to_lowercase() {
+        "cp932" => "shift_jis",
+        "cp936" => "gbk",
+        "cp949" => "euc-kr",
+        "cp950" => "big5",
+        "latin-1" => "latin1",
+        _ => name,
+    };
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .filter(|encoding| encoding.is_ascii_compatible())
+        .ok_or_else(|| "expected a code page, such as cp949, cp1252 or shift_jis".to_owned())
 }

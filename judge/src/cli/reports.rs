@@ -11,7 +11,7 @@ use clap::Args;
 use tempfile::NamedTempFile;
 
 use super::output::{Stream, shown};
-use crate::model::{Diagnostic, Diagnostics, Results};
+use crate::model::{Diagnostic, Diagnostics, Results, Shard};
 use crate::report;
 
 type Render<T> = fn(&T, &mut dyn Write) -> io::Result<()>;
@@ -32,7 +32,7 @@ pub struct ReportOptions {
     gradescope: Option<PathBuf>,
 }
 
-pub struct Reports<T = Results>(Vec<(Target, Render<T>)>);
+pub struct Reports<T>(Vec<(Target, Render<T>)>);
 
 enum Target {
     Stdout,
@@ -42,12 +42,21 @@ enum Target {
 }
 
 impl ReportOptions {
-    pub fn open(&self) -> Result<Reports, Diagnostics> {
+    pub fn open(&self) -> Result<Reports<(Results, Option<Shard>)>, Diagnostics> {
         Reports::open(&[
-            (&self.json, report::json::write),
-            (&self.junit, report::junit::write),
-            (&self.html, report::html::write),
-            (&self.gradescope, report::gradescope::write),
+            (&self.json, |(results, shard), out| match shard {
+                Some(shard) => report::json::write_shard(&results.isolation, shard, out),
+                None => report::json::write(results, out),
+            }),
+            (&self.junit, |(results, _), out| {
+                report::junit::write(results, out)
+            }),
+            (&self.html, |(results, _), out| {
+                report::html::write(results, out)
+            }),
+            (&self.gradescope, |(results, _), out| {
+                report::gradescope::write(results, out)
+            }),
         ])
     }
 }
@@ -99,7 +108,7 @@ impl<T> Reports<T> {
         for (target, render) in self.0 {
             let fill = |out: &mut dyn Write| {
                 let mut out = BufWriter::with_capacity(64 << 10, out);
-                render(results, &mut out).and_then(|()| out.flush())
+                render(results, shard, &mut out).and_then(|()| out.flush())
             };
             let (name, written) = match target {
                 Target::Stdout => ("stdout".to_owned(), fill(&mut io::stdout())),

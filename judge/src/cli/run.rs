@@ -53,6 +53,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         &project,
         std::slice::from_ref(&problem),
         vec![entry],
+        None,
         |_| Ok(()),
     )
 }

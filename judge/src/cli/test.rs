@@ -6,7 +6,7 @@ use super::output;
 use super::status::Status;
 use crate::author;
 use crate::engine::{Engine, Task};
-use crate::model::{Diagnostic, Diagnostics};
+use crate::model::{Diagnostic, Diagnostics, Share};
 use crate::project::Needs;
 
 /// Judge every solution under solutions/ against what is expected of it
@@ -18,6 +18,9 @@ pub struct Arguments {
     /// Fail, rather than skip a solution, when its language is not installed
     #[arg(long)]
     strict: bool,
+    /// Judge only the Kth of N shares of the solutions; `judge merge` joins their --json reports
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Share>,
     #[command(flatten)]
     judging: JudgingOptions,
 }
@@ -52,5 +55,12 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
     // A verdict on an invalid input means nothing, so they are reported before any is judged.
     let root = project.require_root()?;
     let validate = |engine: &Engine| Ok(author::validate_all(engine, &problems, root)?);
-    (arguments.judging).judge(global, &project, &problems, entries, validate)
+    (arguments.judging).judge(
+        global,
+        &project,
+        &problems,
+        entries,
+        arguments.shard,
+        validate,
+    )
 }

@@ -40,7 +40,6 @@ impl Defaults {
         Problem {
             id: id.to_owned(),
             title: None,
-            source: None,
             languages: None,
             include: Vec::new(),
             files: Vec::new(),

@@ -51,9 +51,10 @@ impl Spec {
             let known = &defaults.languages;
             let (groups, group_names) = groups::read(top);
             let check = defaults.check.of_problem(top);
+            // For people to read, so only its type is checked.
+            top.read("source", Value::string);
             let problem = Problem {
                 title: top.read("title", Value::string),
-                source: top.read("source", Value::string),
                 languages: top.read("languages", |value| allowed_languages(value, known)),
                 include: top.get("include").map(files).unwrap_or_default(),
                 files: top.get("files").map(files).unwrap_or_default(),

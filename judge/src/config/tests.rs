@@ -69,7 +69,6 @@ fn a_problem_of_version_1_is_read_in_full() {
         },
     ) = valid(PROJECT_V1, PROBLEM_V1);
     assert_eq!(problem.title.unwrap(), "Guess");
-    assert_eq!(problem.source.unwrap(), "https://example.org/guess");
     assert_eq!(problem.languages.unwrap(), ["c", "cpp", "binary"]);
     assert!(problem.include[0].is_absolute() && problem.include[0].ends_with("p/driver.c"));
     assert!(problem.files[0].ends_with("p/words.txt"));

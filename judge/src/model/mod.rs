@@ -10,6 +10,7 @@ mod litter;
 mod problem;
 mod results;
 mod score;
+mod shard;
 pub mod text;
 pub mod units;
 mod verdict;
@@ -29,4 +30,5 @@ pub use problem::{
 pub use results::{
     Attempt, CaseResult, Evidence, Excerpt, GroupResult, Layer, Results, Student, Usage,
 };
+pub use shard::{Judged, Plan, Shard, Share};
 pub use verdict::{Expectation, Verdict};

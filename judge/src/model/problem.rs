@@ -9,7 +9,6 @@ use super::{Comparison, Expectation, LimitLayer, Location};
 pub struct Problem {
     pub id: String,
     pub title: Option<String>,
-    pub source: Option<String>,
     /// The languages that a submission may use, or `None` for all.
     pub languages: Option<Vec<String>>,
     /// The teacher's files, laid over every submission before it is built.
@@ -184,4 +183,15 @@ pub struct Solution {
     pub program: Program,
     pub is_reference: bool,
     pub expected: Expectation,
+}
+
+impl Check {
+    /// Without the places of its programs, for a digest in which their content counts instead.
+    pub fn without_paths(&self) -> Self {
+        let mut check = self.clone();
+        if let Self::Program(checker) = &mut check {
+            (checker.program.path, checker.then) = (PathBuf::new(), None);
+        }
+        check
+    }
 }

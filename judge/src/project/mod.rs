@@ -20,7 +20,7 @@ pub use select::select_cases;
 use crate::config::wording::{abridged, closest, did_you_mean, quoted, shown, suggestion};
 use crate::config::{Defaults, PROJECT_FILE, SPEC_FILE, Spec};
 use crate::format::Format;
-use crate::model::{Case, Diagnostic, Diagnostics, Language, Problem};
+use crate::model::{Case, Diagnostic, Diagnostics, Group, Language, Problem, SetProblem};
 use cases::Scan;
 use folder::Folder;
 
@@ -67,6 +67,15 @@ impl Project {
             None => Ok(std::env::current_dir()
                 .ok()
                 .and_then(|here| nearest_root(&here))),
+        }
+    }
+
+    /// A problem with no cases, for work that needs only its names and its worth.
+    pub fn stand_in(&self, set: &SetProblem) -> Problem {
+        Problem {
+            title: set.title.clone(),
+            groups: vec![Group::unnamed(set.points)],
+            ..self.defaults.problem(&set.id)
         }
     }
 

@@ -6,14 +6,10 @@ use std::io::{self, Write};
 use super::phrases::{adjustments, attempt_message, lateness};
 use crate::model::text::readable;
 use crate::model::units::mark;
-use crate::model::{Class, Member, Members, Verdict};
+use crate::model::{Class, Member, Members, Results, Verdict};
 
 pub fn write(class: &Class, members: Members<'_>, out: &mut dyn Write) -> io::Result<()> {
-    // Without the mark, Excel reads the file in the machine's code page.
-    out.write_all("\u{feff}".as_bytes())?;
-    let mut out = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(out);
+    let mut out = writer(out)?;
     let by_problem = class
         .problems
         .iter()
@@ -35,12 +31,38 @@ pub fn write(class: &Class, members: Members<'_>, out: &mut dyn Write) -> io::Re
     out.flush()
 }
 
+/// For a run with no students: a row for each solution.
+pub fn write_solutions(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = writer(out)?;
+    out.write_record(["problem", "submission", "verdict", "score", "max"])?;
+    for attempt in &results.attempts {
+        let max = attempt.max_score;
+        out.write_record([
+            text(&attempt.problem),
+            text(&attempt.submission),
+            attempt.verdict.to_string(),
+            number(attempt.score, max),
+            number(Some(max), max),
+        ])?;
+    }
+    out.flush()
+}
+
+fn writer(out: &mut dyn Write) -> io::Result<csv::Writer<&mut dyn Write>> {
+    // Without the mark, Excel reads the file in the machine's code page.
+    out.write_all("\u{feff}".as_bytes())?;
+    Ok(csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out))
+}
+
+fn number(score: Option<f64>, max: f64) -> String {
+    score
+        .map(|score| mark(score, max).to_string())
+        .unwrap_or_default()
+}
+
 fn row(class: &Class, member: &Member) -> Vec<String> {
-    let number = |score: Option<f64>, max: f64| {
-        score
-            .map(|score| mark(score, max).to_string())
-            .unwrap_or_default()
-    };
     let mut cells = vec![
         text(&member.student.name),
         text(member.student.id.as_deref().unwrap_or_default()),

@@ -16,7 +16,12 @@ use crate::model::{self, units};
 pub(super) const VERSION: u32 = 1;
 
 pub fn write(results: &model::Results, out: &mut dyn Write) -> io::Result<()> {
-    write_all(&results.isolation, Attempts::Plain(&results.attempts), out)
+    write_all(
+        &results.isolation,
+        Attempts::Plain(&results.attempts),
+        None,
+        out,
+    )
 }
 
 pub fn write_class(
@@ -27,19 +32,43 @@ pub fn write_class(
     write_all(
         &class.isolation,
         Attempts::OfClass(RefCell::new(members)),
+        None,
         out,
     )
 }
 
-fn write_all(
+pub fn write_shard(
     isolation: &[model::Layer],
-    attempts: Attempts<'_>,
+    shard: &model::Shard,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    match &shard.judged {
+        model::Judged::Solutions(attempts) => {
+            write_all(isolation, Attempts::Plain(attempts), Some(shard), out)
+        }
+        model::Judged::Class(_, members) => {
+            let mut members = members.iter().cloned().map(Ok);
+            write_all(
+                isolation,
+                Attempts::OfClass(RefCell::new(&mut members)),
+                Some(shard),
+                out,
+            )
+        }
+    }
+}
+
+fn write_all<'a>(
+    isolation: &[model::Layer],
+    attempts: Attempts<'a>,
+    shard: Option<&'a model::Shard>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let report = Results {
         schema: VERSION,
         isolation: isolation.iter().map(|layer| layer.name()).collect(),
         attempts,
+        shard,
     };
     let mut out = BufWriter::new(out);
     serde_json::to_writer_pretty(&mut out, &report)?;
@@ -57,6 +86,10 @@ struct Results<'a> {
     isolation: Vec<&'static str>,
     #[schemars(with = "Vec<Attempt>")]
     attempts: Attempts<'a>,
+    /// Only with --shard. It is for `judge merge`, and its content is not part of this format.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    shard: Option<&'a model::Shard>,
 }
 
 /// They are converted and written one at a time.

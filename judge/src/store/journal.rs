@@ -52,7 +52,25 @@ impl Journal {
             .create(true)
             .truncate(is_fresh)
             .open(path);
-        let file = file.map_err(failed("write", path))?;
+        Self::of(file.map_err(failed("write", path))?, path)
+    }
+
+    /// Another run's, which may still be growing. Nothing can be put into it.
+    pub fn borrowed(path: &Path) -> Result<Self, Error> {
+        Self::of(File::open(path).map_err(failed("read", path))?, path)
+    }
+
+    /// Makes one journal at `path` of all the values in `parts`.
+    pub fn join(parts: &[PathBuf], path: &Path) -> Result<(), Error> {
+        replace(path, &path.with_extension("draft"), |out| {
+            // A part may end in a torn line, which must not spoil the next one's first.
+            parts.iter().try_for_each(|part| {
+                io::copy(&mut File::open(part)?, out).and_then(|_| writeln!(out))
+            })
+        })
+    }
+
+    fn of(file: File, path: &Path) -> Result<Self, Error> {
         let index = Index::of(&file).map_err(failed("read", path))?;
         Ok(Self {
             path: path.to_owned(),

@@ -1,10 +1,12 @@
-//! Files that survive a crash: a journal that only grows, and files that are replaced whole.
+//! Files that survive a crash, which only grow or are replaced whole, and digests of files.
 
 mod journal;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+
+use blake3::{Hash, Hasher};
 
 pub use journal::{Journal, Key};
 
@@ -47,9 +49,41 @@ pub fn replace(
     written.map_err(failed("write", path))
 }
 
+/// A file that is not there is as good as removed.
+pub fn remove(path: &Path) -> Result<(), Error> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other.map_err(failed("remove", path)),
+    }
+}
+
 /// Writes a file, and the folders above it.
 pub fn create(path: &Path, content: &[u8]) -> Result<(), Error> {
     fs::create_dir_all(path.parent().unwrap_or(path))
         .and_then(|()| fs::write(path, content))
         .map_err(failed("write", path))
+}
+
+/// Of a file, or of all the files in a folder.
+pub fn digest(path: &Path) -> Result<Hash, Error> {
+    let mut hasher = Hasher::new();
+    let mut read = || {
+        for entry in walkdir::WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+        {
+            let entry = entry?;
+            if entry.path().is_file() {
+                let content = Hasher::new()
+                    .update_reader(File::open(entry.path())?)?
+                    .finalize();
+                hasher.update(
+                    format!("{:?} {content}", entry.path().strip_prefix(path).ok()).as_bytes(),
+                );
+            }
+        }
+        Ok(())
+    };
+    read().map_err(failed("read", path))?;
+    Ok(hasher.finalize())
 }

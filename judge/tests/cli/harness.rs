@@ -138,7 +138,16 @@ impl Project {
 
     /// `judge` in the project's folder, with a build cache that all tests share.
     pub fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        let mut command = Command::new(JUDGE);
+        self.program(JUDGE, arguments)
+    }
+
+    /// Another program, in the same folder and environment.
+    pub fn program(
+        &self,
+        name: &str,
+        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Command {
+        let mut command = Command::new(name);
         command
             .args(arguments)
             .current_dir(self.root())

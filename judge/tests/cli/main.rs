@@ -18,4 +18,5 @@ mod kinds;
 mod lifetime;
 mod limits;
 mod machines;
+mod shards;
 mod stressing;

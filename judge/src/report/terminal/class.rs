@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::layout::{
-    Align, BAD, GOOD, QUIET, STRONG, WARNING, block, indented, left, paint, right, table, table_of,
+    Align, BAD, GOOD, STRONG, WARNING, block, indented, left, paint, right, table, table_of,
 };
-use super::summary::isolation;
+use super::summary::closing;
 use crate::model::text::{clipped, readable, visible};
 use crate::model::units::{count, mark, time};
 use crate::model::{Changes, Class, Effort, Layer, Member, Move, Student, Verdict, Work};
@@ -216,12 +216,12 @@ pub fn changes(changes: &Changes) -> String {
 
 pub fn effort(effort: Effort, elapsed: Duration, layers: &[Layer]) -> String {
     let work = format!(
-        "ran {} and reused {} in {},",
+        "ran {} and reused {} in {}",
         count(effort.ran, "case"),
         effort.recalled,
         time(elapsed)
     );
-    format!("{} {}\n", paint(QUIET, work), isolation(layers))
+    closing(&work, layers)
 }
 
 fn name(student: &Student) -> String {

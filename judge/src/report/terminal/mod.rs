@@ -20,5 +20,5 @@ pub use diagnostics::diagnostics;
 pub use explanation::explanation;
 pub(super) use explanation::{case_details, diff_lines};
 pub use line::{Columns, attempt_line};
-pub use summary::summary;
+pub use summary::{closing, summary, totals};
 pub use tables::{groups, problems};

@@ -29,11 +29,23 @@ fn standing(attempt: &Attempt) -> Standing {
 }
 
 pub fn summary(results: &Results, elapsed: Duration, interrupted: bool) -> String {
-    let attempts = &results.attempts;
-    let (noun, good, bad) = match attempts.iter().any(|attempt| attempt.expected.is_some()) {
-        true => ("solution", "as expected", "not as expected"),
-        false => ("submission", "accepted", "not accepted"),
-    };
+    let cases = results.attempts.iter().flat_map(|attempt| &attempt.cases);
+    let runs = count(cases.filter(|case| case.usage.is_some()).count(), "case");
+    let effort = closing(
+        &format!("ran {runs} in {}", time(elapsed)),
+        &results.isolation,
+    );
+    let note =
+        "Interrupted, so these results are incomplete. Run the command again for all of them.";
+    totals(&results.attempts) + &effort + &block(interrupted.then(|| paint(WARNING.bold(), note)))
+}
+
+pub fn totals(attempts: &[Attempt]) -> String {
+    let (noun, good, bad) =
+        match attempts.is_empty() || attempts.iter().any(|attempt| attempt.expected.is_some()) {
+            true => ("solution", "as expected", "not as expected"),
+            false => ("submission", "accepted", "not accepted"),
+        };
     let (mut lines, mut totals) = (Vec::new(), Vec::new());
     for (wanted, words, style) in [
         (Standing::Good, good, GOOD),
@@ -61,15 +73,6 @@ pub fn summary(results: &Results, elapsed: Duration, interrupted: bool) -> Strin
         true => judged,
         false => format!("{judged}: {}", totals.join(", ")),
     });
-    let cases = attempts.iter().flat_map(|attempt| &attempt.cases);
-    let runs = count(cases.filter(|case| case.usage.is_some()).count(), "case");
-    let effort = paint(QUIET, format!("ran {runs} in {},", time(elapsed)));
-    lines.push(format!("{effort} {}", isolation(&results.isolation)));
-    if interrupted {
-        let note =
-            "Interrupted, so these results are incomplete. Run the command again for all of them.";
-        lines.push(paint(WARNING.bold(), note));
-    }
     block(lines)
 }
 
@@ -95,11 +98,13 @@ fn listed(attempts: &[&Attempt]) -> Vec<String> {
     lines
 }
 
-pub fn isolation(layers: &[Layer]) -> String {
-    let is_off = layers.is_empty();
-    paint(
-        if is_off { WARNING } else { QUIET },
-        phrases::isolation(layers),
+/// The last line of every report: what was done, and under which isolation.
+pub fn closing(work: &str, layers: &[Layer]) -> String {
+    let style = if layers.is_empty() { WARNING } else { QUIET };
+    format!(
+        "{} {}\n",
+        paint(QUIET, format!("{work},")),
+        paint(style, phrases::isolation(layers))
     )
 }
 

@@ -89,7 +89,6 @@ mod tests {
         let problem = Problem {
             id: "puyo-puyo".into(),
             title: Some("뿌요뿌요".into()),
-            source: None,
             languages: None,
             include: Vec::new(),
             files: Vec::new(),

@@ -1,0 +1,284 @@
+//! Reads shards' reports, and joins them only if together they are one whole run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::class::Folder;
+use crate::config::wording::shown;
+use crate::model::text::visible;
+use crate::model::{Diagnostic, Diagnostics, Judged, Layer, Shard};
+
+const RUN_AGAIN: &str = "run that shard again; `judge grade` carries on where it stopped";
+/// The most shards that one message names.
+const NAMED: usize = 10;
+
+/// The JSON report of one finished shard.
+pub struct Report {
+    pub file: PathBuf,
+    pub isolation: Vec<Layer>,
+    pub shard: Shard,
+}
+
+#[derive(Deserialize)]
+struct Stored<S> {
+    isolation: Vec<Layer>,
+    attempts: Vec<IgnoredAny>,
+    shard: S,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+impl<S: DeserializeOwned> Stored<S> {
+    fn read(file: &Path) -> io::Result<Self> {
+        Ok(serde_json::from_reader(BufReader::new(File::open(file)?))?)
+    }
+}
+
+/// Every shard of one run, in order.
+pub struct Shards(Vec<Report>);
+
+impl Report {
+    /// `input` is the report, or the folder that holds it.
+    pub fn read(input: &Path) -> Result<Self, Diagnostic> {
+        let file = match input.is_dir() {
+            true => input.join(Folder::RESULTS),
+            false => input.to_owned(),
+        };
+        let refusal =
+            |why: &str, help: &str| Diagnostic::new(format!("{} {why}", shown(&file))).help(help);
+        let unreadable = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                refusal("is missing, so its shard has not finished", RUN_AGAIN)
+            }
+            _ => refusal(
+                &format!("cannot be read: {error}"),
+                "name the --out of `judge grade --shard`, or the --json of `judge test --shard`",
+            ),
+        };
+        // The version decides how the rest is read.
+        let version = Stored::<Option<Versioned>>::read(&file)
+            .map_err(unreadable)?
+            .shard;
+        match version {
+            Some(Versioned {
+                version: Shard::VERSION,
+            }) => {}
+            Some(_) => {
+                return Err(refusal(
+                    "is from a later version of judge",
+                    "merge it with that version",
+                ));
+            }
+            None => {
+                return Err(refusal(
+                    "is not a shard",
+                    "merge only what was made with --shard K/N",
+                ));
+            }
+        }
+        let Stored {
+            isolation,
+            attempts,
+            shard,
+        } = Stored::<Shard>::read(&file).map_err(unreadable)?;
+        let held = match &shard.judged {
+            Judged::Solutions(attempts) => attempts.len(),
+            Judged::Class(_, members) => members.len(),
+        };
+        let is_whole = shard.share.is_valid()
+            && shard.share.places(shard.total).take(held + 1).count() == held
+            && shard.judged.attempts().len() == attempts.len();
+        if !(shard.is_finished && is_whole) {
+            return Err(refusal(
+                &format!("holds shard {}, which is unfinished", shard.share),
+                RUN_AGAIN,
+            ));
+        }
+        Ok(Self {
+            file,
+            isolation,
+            shard,
+        })
+    }
+
+    /// Why the two are not of one run.
+    fn disagreement(&self, other: &Self) -> Option<String> {
+        let [own, other] = [self, other].map(|report| &report.shard);
+        let kind = |shard: &Shard| matches!(shard.judged, Judged::Class(..));
+        if kind(own) != kind(other) {
+            return Some("one is of `judge grade`, and one of `judge test`".to_owned());
+        }
+        if own.share.count != other.share.count {
+            return Some(format!("they are shards {} and {}", own.share, other.share));
+        }
+        let names: BTreeSet<&String> = own.plan.keys().chain(other.plan.keys()).collect();
+        let differing = names
+            .into_iter()
+            .filter(|name| own.plan.get(*name) != other.plan.get(*name));
+        let differing: Vec<String> = differing.take(NAMED).map(visible).collect();
+        let is_alike = differing.is_empty() && own.total == other.total;
+        (!is_alike).then(|| format!("they differ in the {}", differing.join(", the ")))
+    }
+}
+
+impl Shards {
+    /// There is at least one input.
+    pub fn read(inputs: &[PathBuf]) -> Result<Self, Diagnostics> {
+        let (mut reports, mut mistakes) = (BTreeMap::<usize, Report>::new(), Vec::new());
+        for input in inputs {
+            let checked = Report::read(input).and_then(|report| {
+                let both =
+                    |other: &Report| format!("{} and {}", shown(&other.file), shown(&report.file));
+                if let Some(first) = reports.values().next()
+                    && let Some(why) = first.disagreement(&report)
+                {
+                    let mistake =
+                        Diagnostic::new(format!("{} are not of one run: {why}", both(first)));
+                    return Err(
+                        mistake.help("run every shard on the same files, with the same options")
+                    );
+                }
+                match reports.get(&report.shard.share.index) {
+                    Some(twin) => Err(Diagnostic::new(format!(
+                        "{} are both shard {}",
+                        both(twin),
+                        report.shard.share
+                    ))
+                    .help("name each shard once")),
+                    None => Ok(report),
+                }
+            });
+            match checked {
+                Ok(report) => drop(reports.insert(report.shard.share.index, report)),
+                Err(mistake) => mistakes.push(mistake),
+            }
+        }
+        let count = reports
+            .values()
+            .next()
+            .map_or(0, |report| report.shard.share.count);
+        let missing: Vec<usize> = (1..=count)
+            .filter(|index| !reports.contains_key(index))
+            .collect();
+        if missing.len() > mistakes.len() {
+            let mistake = Diagnostic::new(format!(
+                "{} of {count} {} missing",
+                named(&missing),
+                if missing.len() == 1 { "is" } else { "are" }
+            ));
+            mistakes.push(mistake.help("name every shard of the run"));
+        }
+        match mistakes.is_empty() {
+            true => Ok(Self(reports.into_values().collect())),
+            false => Err(Diagnostics(mistakes)),
+        }
+    }
+
+    pub fn reports(&self) -> &[Report] {
+        &self.0
+    }
+
+    /// The layers that held in every shard.
+    pub fn isolation(&self) -> Vec<Layer> {
+        let mut layers = self.0[0].isolation.clone();
+        layers.retain(|layer| self.0.iter().all(|report| report.isolation.contains(layer)));
+        layers
+    }
+
+    /// A sentence for each way in which the machines differed.
+    pub fn differences(&self) -> Vec<String> {
+        let mut facts: BTreeMap<&str, BTreeMap<String, Vec<usize>>> = BTreeMap::new();
+        for Report {
+            isolation, shard, ..
+        } in &self.0
+        {
+            let layers = Vec::from_iter(isolation.iter().map(|layer| layer.name())).join(" + ");
+            let isolation = (
+                "isolation",
+                if layers.is_empty() {
+                    "none".to_owned()
+                } else {
+                    layers
+                },
+            );
+            let machine = shard
+                .machine
+                .iter()
+                .map(|(name, value)| (name.as_str(), value.clone()));
+            for (name, value) in machine.chain([isolation]) {
+                facts
+                    .entry(name)
+                    .or_default()
+                    .entry(value)
+                    .or_default()
+                    .push(shard.share.index);
+            }
+        }
+        let differing = facts.into_iter().filter(|(_, values)| values.len() > 1);
+        differing
+            .map(|(name, values)| {
+                let each = values
+                    .iter()
+                    .map(|(value, shards)| format!("{value} in {}", named(shards)));
+                format!(
+                    "the shards ran with different {name}: {}",
+                    Vec::from_iter(each).join("; ")
+                )
+            })
+            .collect()
+    }
+
+    /// What a single run would have judged, in its order.
+    pub fn join(self) -> Judged {
+        let (isolation, total) = (self.isolation(), self.0[0].shard.total);
+        let (mut class, mut attempts, mut members) = (None, Vec::new(), Vec::new());
+        for report in self.0 {
+            match report.shard.judged {
+                Judged::Solutions(own) => attempts.push(own),
+                Judged::Class(about, own) => {
+                    class.get_or_insert(about);
+                    members.push(own);
+                }
+            }
+        }
+        match class {
+            None => Judged::Solutions(in_turn(attempts, total)),
+            Some(mut class) => {
+                (class.isolation, class.students) = (isolation, total);
+                Judged::Class(class, in_turn(members, total))
+            }
+        }
+    }
+}
+
+/// Gathers what was dealt out.
+fn in_turn<T>(hands: Vec<Vec<T>>, total: usize) -> Vec<T> {
+    let mut hands: Vec<_> = hands.into_iter().map(Vec::into_iter).collect();
+    let count = hands.len();
+    (0..total)
+        .filter_map(|place| hands[place % count].next())
+        .collect()
+}
+
+/// Such as "shard 2" and "shards 1, 3".
+fn named(indices: &[usize]) -> String {
+    let numbers: Vec<String> = indices.iter().take(NAMED).map(usize::to_string).collect();
+    let noun = if indices.len() == 1 {
+        "shard"
+    } else {
+        "shards"
+    };
+    format!(
+        "{noun} {}{}",
+        numbers.join(", "),
+        if indices.len() > NAMED { ", …" } else { "" }
+    )
+}

@@ -1,0 +1,10 @@
+//! Spreads a run over machines: what its shards must agree on, joining them, and Slurm.
+//!
+//! Shards never talk to each other. Each deals the same list and keeps its own share.
+
+mod merge;
+mod plan;
+pub mod slurm;
+
+pub use merge::{Report, Shards};
+pub use plan::{Planner, machine};

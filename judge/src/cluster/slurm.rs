@@ -1,0 +1,178 @@
+//! Hands the shards of a class to Slurm, through `sbatch` and `squeue`.
+//!
+//! Nothing is remembered of earlier jobs. The shards' folders say what is done, and Slurm says what
+//! is under way, so the same call is right however much was lost.
+
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::Report;
+use crate::class::Folder;
+use crate::model::text::visible;
+use crate::model::{Plan, Share, Verdict};
+use crate::store::{self, failed};
+
+const SCRIPT: &str = include_str!("job.sh");
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot run {0}: {1}; use --slurm on a machine that can submit jobs to Slurm")]
+    Missing(String, io::Error),
+    #[error("{0} failed: {1}")]
+    Refused(String, String),
+}
+
+/// The files of a class's jobs, in `slurm/` under its folder of results.
+pub struct Jobs {
+    top: PathBuf,
+    count: usize,
+}
+
+/// The jobs of this class that have not ended.
+#[derive(Default)]
+pub struct Queue {
+    pub shards: BTreeSet<usize>,
+    pub arrays: BTreeSet<String>,
+    pub merges: Vec<String>,
+}
+
+impl Jobs {
+    /// Writes the script, unless it is there.
+    pub fn prepare(folder: &Folder, count: usize) -> Result<Self, store::Error> {
+        let jobs = Self {
+            top: folder.path.join("slurm"),
+            count,
+        };
+        if !jobs.script().exists() {
+            store::create(&jobs.script(), SCRIPT.as_bytes())?;
+        }
+        let logs = jobs.log("");
+        std::fs::create_dir_all(&logs).map_err(failed("write", &logs))?;
+        Ok(jobs)
+    }
+
+    pub fn script(&self) -> PathBuf {
+        self.top.join("job.sh")
+    }
+
+    pub fn log(&self, name: &str) -> PathBuf {
+        self.top.join("logs").join(name)
+    }
+
+    pub fn shard(&self, index: usize) -> PathBuf {
+        self.top.join("shards").join(index.to_string())
+    }
+
+    pub fn shards(&self) -> Vec<PathBuf> {
+        (1..=self.count).map(|index| self.shard(index)).collect()
+    }
+
+    /// A judge error may have been the node's fault, so it leaves a shard undone.
+    pub fn is_done(&self, index: usize, plan: &Plan) -> bool {
+        Report::read(&self.shard(index)).is_ok_and(|Report { shard, .. }| {
+            let is_sound = shard
+                .judged
+                .attempts()
+                .iter()
+                .all(|attempt| attempt.verdict != Verdict::JudgeError);
+            is_sound
+                && shard.plan == *plan
+                && shard.share
+                    == Share {
+                        index,
+                        count: self.count,
+                    }
+        })
+    }
+
+    pub fn queue(&self) -> Result<Queue, Error> {
+        let mut squeue = Command::new("squeue");
+        squeue.args([
+            "--noheader",
+            "--array",
+            "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED",
+            "--format=%F %K",
+        ]);
+        let mut queue = Queue::default();
+        for line in output(squeue.arg(format!("--name={}", self.name())))?.lines() {
+            let (job, task) = line.trim().split_once(' ').unwrap_or_default();
+            match task.parse() {
+                Ok(index) => {
+                    queue.shards.insert(index);
+                    queue.arrays.insert(job.to_owned());
+                }
+                Err(_) => queue.merges.push(job.to_owned()),
+            }
+        }
+        Ok(queue)
+    }
+
+    /// Has `grade`, a command of the judge, run once for each of these shards.
+    pub fn array(&self, shards: &[usize], grade: &[OsString]) -> Command {
+        let tasks = match shards.len() == self.count {
+            true => format!("1-{}", self.count),
+            false => Vec::from_iter(shards.iter().map(usize::to_string)).join(","),
+        };
+        self.sbatch(&format!("--array={tasks}"), "shard", "shard-%a.log", grade)
+    }
+
+    /// It runs however the `arrays` end, so that a lost task is reported and not waited for.
+    pub fn merge(&self, arrays: &BTreeSet<String>, merge: &[OsString]) -> Command {
+        let arrays = Vec::from_iter(arrays.iter().map(String::as_str)).join(":");
+        self.sbatch(
+            &format!("--dependency=afterany:{arrays}"),
+            "merge",
+            "merge.log",
+            merge,
+        )
+    }
+
+    fn sbatch(&self, option: &str, step: &str, log: &str, command: &[OsString]) -> Command {
+        let logs = self.log("").to_string_lossy().replace('%', "%%");
+        let mut sbatch = Command::new("sbatch");
+        sbatch.args([
+            "--parsable",
+            option,
+            &format!("--job-name={}", self.name()),
+            &format!("--output={logs}{log}"),
+        ]);
+        sbatch
+            .arg(self.script())
+            .arg(step)
+            .arg(self.top.join("shards"))
+            .arg(self.count.to_string())
+            .args(command);
+        sbatch
+    }
+
+    fn name(&self) -> String {
+        let folder = blake3::hash(self.top.as_os_str().as_encoded_bytes());
+        format!("judge-{}", &folder.to_hex()[..8])
+    }
+}
+
+/// Returns the job's id.
+pub fn submit(sbatch: &mut Command) -> Result<String, Error> {
+    let answer = output(sbatch)?;
+    let last = answer.lines().last().unwrap_or_default();
+    // The cluster's name may follow.
+    Ok(visible(last.split(';').next().unwrap_or_default().trim()))
+}
+
+fn output(command: &mut Command) -> Result<String, Error> {
+    let name = |program: &OsStr| Path::new(program).display().to_string();
+    let program = name(command.get_program());
+    match command.stdin(Stdio::null()).output() {
+        Err(error) => Err(Error::Missing(program, error)),
+        Ok(output) if output.status.success() => {
+            Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        }
+        Ok(output) => Err(Error::Refused(
+            program,
+            String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+        )),
+    }
+}
