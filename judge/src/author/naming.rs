@@ -46,7 +46,9 @@ impl Destination {
         if name.starts_with('/') || name.contains("//") || name.split('/').any(is_unfit) {
             return Err(Error::refusal(
                 format!("{} cannot be a case's name", quoted(name)),
-                "use a name such as `edge`, `sample/2` or `large/`, with no part that starts with a dot",
+                format!(
+                    "use a name such as `edge`, `sample/2` or `large/`, with no part that starts with a dot or passes {LONGEST_PART} bytes"
+                ),
             ));
         }
 

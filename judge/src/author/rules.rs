@@ -13,7 +13,7 @@ use crate::build::Built;
 use crate::compare::normalised;
 use crate::config::wording::shown;
 use crate::engine::Engine;
-use crate::format::{Format, Kind, Random, Violation};
+use crate::format::{Format, Kind, MOST_STEPS, Random, Violation};
 use crate::model::units::{GIB, MIB, size, time};
 use crate::model::{Diagnostic, Diagnostics, Excerpt, Limits, Problem, Validator};
 use crate::sandbox::{Exit, Finished, Limit};
@@ -137,7 +137,7 @@ impl<'a> Rules<'a> {
                         "no input was found that fits the format of {}",
                         shown(&self.problem.id)
                     ),
-                    "see that no range is always empty, and that the least input is not vast",
+                    format!("see that no range is always empty, and that the least input holds {MOST_STEPS} values at most"),
                 )
             });
         };

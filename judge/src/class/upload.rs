@@ -137,7 +137,10 @@ impl Upload {
                 .split('/')
                 .any(|part| part.len() > 255 || part.contains('\0'))
         {
-            self.lose(path, "no file can have that name");
+            self.lose(
+                path,
+                format!("a path may hold {LONGEST_PATH} bytes, 255 in each part, and no NUL"),
+            );
             return false;
         }
         let is_made =

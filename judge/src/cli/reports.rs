@@ -108,7 +108,7 @@ impl<T> Reports<T> {
         for (target, render) in self.0 {
             let fill = |out: &mut dyn Write| {
                 let mut out = BufWriter::with_capacity(64 << 10, out);
-                render(results, shard, &mut out).and_then(|()| out.flush())
+                render(results, &mut out).and_then(|()| out.flush())
             };
             let (name, written) = match target {
                 Target::Stdout => ("stdout".to_owned(), fill(&mut io::stdout())),

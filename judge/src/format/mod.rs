@@ -22,3 +22,4 @@ pub use reach::Bound;
 pub use read::Violation;
 pub use shape::Format;
 pub use shrink::{Shrunk, Size, shrink, varied};
+pub use write::MOST_STEPS;

@@ -11,7 +11,7 @@ use crate::config::wording::shown;
 use crate::model::{Diagnostic, is_litter};
 
 /// Bounds a walk that a link has led into a far larger tree.
-const MOST_ENTRIES: usize = 1_000_000;
+const MOST_ENTRIES: usize = 200_000;
 
 pub struct Folder {
     /// Absolute.

@@ -18,5 +18,6 @@ mod kinds;
 mod lifetime;
 mod limits;
 mod machines;
+mod refusals;
 mod shards;
 mod stressing;
