@@ -121,11 +121,18 @@ impl Package {
         let top = top.as_ref();
         let mut pending = Vec::from_iter(self.find(top)?.map(|_| top.to_owned()));
         let mut files = Vec::new();
+        // A plain file lies where its folder does, so its path need not be resolved.
+        let is_plain = |path: &Path| {
+            self.root
+                .join(path)
+                .symlink_metadata()
+                .is_ok_and(|file| file.is_file())
+        };
         for _ in 0..MOST_ENTRIES {
             match pending.pop() {
                 None => return Ok(files),
                 Some(path) if path.components().count() > DEEPEST => break,
-                Some(path) if self.is_folder(&path)? => {
+                Some(path) if !is_plain(&path) && self.is_folder(&path)? => {
                     pending.extend(self.children(path)?.into_iter().rev())
                 }
                 Some(path) => files.push(path),
