@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use regex_lite::{Captures, Regex};
@@ -10,6 +11,7 @@ use super::entry::{self, Entry};
 use super::files::{Files, HEADERS, add_headers_beside, gather, has_extension, inside, name_of};
 use super::toolchain::{Toolchain, is_program};
 use super::{Error, c, cargo, driver, java};
+use crate::compare::normalised;
 use crate::model::text::visible;
 use crate::model::{BINARY, Language, Problem};
 
@@ -286,7 +288,7 @@ fn unknown_language(name: &Path, is_folder: bool, languages: &[Language]) -> Str
 /// in the file of its name.
 fn tidy(language: &Language, mut path: PathBuf, content: Vec<u8>) -> (PathBuf, Vec<u8>) {
     if !language.owns(&path) && !has_extension(&path, &HEADERS) {
-        return (path, content);
+        return (path, startable(content));
     }
     if let Some(extension) = language.extension_of(&path) {
         path.set_extension(extension);
@@ -312,4 +314,20 @@ fn tidy(language: &Language, mut path: PathBuf, content: Vec<u8>) -> (PathBuf, V
         path.set_file_name(format!("{name}.java"));
     }
     (path, text.into_owned().into_bytes())
+}
+
+/// The kernel cannot start a script as Windows saves it, with a BOM or a CR in its `#!` line.
+fn startable(content: Vec<u8>) -> Vec<u8> {
+    let text = content
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(&content);
+    let mut first_line = text.iter().take_while(|byte| **byte != b'\n');
+    let is_spoilt = text.starts_with(b"#!")
+        && (text.len() < content.len() || first_line.any(|byte| *byte == b'\r'));
+    let mut mended = Vec::new();
+    if is_spoilt && normalised(&content[..]).read_to_end(&mut mended).is_ok() {
+        mended
+    } else {
+        content
+    }
 }

@@ -1,10 +1,12 @@
 //! The options that every command takes, and the project and engine that they describe.
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use clap::{Args, ColorChoice, ValueEnum};
+use clap::{Args, ColorChoice, ValueEnum, ValueHint};
 
 use super::output::{self, shown, word};
 use crate::build;
@@ -27,8 +29,8 @@ pub struct Global {
     #[arg(long, global = true, value_enum, default_value_t = Isolate::Auto)]
     sandbox: Isolate,
     /// Where builds are kept [default: .judge/ in the project, or your cache folder]
-    #[arg(long, global = true, env = "JUDGE_CACHE_DIR", value_name = "DIR")]
-    cache_dir: Option<PathBuf>,
+    #[arg(long, global = true, env = "JUDGE_CACHE_DIR", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    cache_dir: Option<OsString>,
     /// How large the cache may stay; the builds that were used longest ago are removed
     #[arg(long, global = true, env = "JUDGE_CACHE_SIZE", value_name = "SIZE", default_value = "2GiB", value_parser = parse_size)]
     cache_size: u64,
@@ -80,21 +82,9 @@ impl Global {
         let sandbox = match self.sandbox {
             Isolate::Off => Sandbox::off(interrupt),
             Isolate::Auto => {
-                let files = problems
-                    .iter()
-                    .flat_map(|problem| &problem.cases)
-                    .flat_map(|case| case.answer.iter().chain([&case.input]));
-                let mut folders: Vec<&Path> = files.filter_map(|file| file.parent()).collect();
-                folders.dedup();
-                let folders = folders
-                    .into_iter()
-                    .chain(project.root.as_deref())
-                    .chain([&*cache])
-                    .map(Path::to_owned);
-                Sandbox::start(
-                    &folders.chain(secrets.iter().cloned()).collect::<Vec<_>>(),
-                    interrupt,
-                )?
+                let mut hidden = case_folders(problems);
+                hidden.extend(project.root.iter().chain([&cache]).chain(secrets).cloned());
+                Sandbox::start(&hidden, interrupt)?
             }
         };
         for warning in sandbox.warnings() {
@@ -137,15 +127,32 @@ impl Global {
                     .join("judge"),
             )
         };
-        let cache = self
-            .cache_dir
-            .clone()
+        // A CI template leaves a variable that it has no value for empty.
+        let given = self.cache_dir.as_ref().filter(|folder| !folder.is_empty());
+        let cache = given
+            .map(PathBuf::from)
             .or_else(|| Some(project.root.as_ref()?.join(".judge")))
             .or_else(users);
         Ok(std::path::absolute(cache.context(
             "there is no home folder to keep builds in; name a folder with --cache-dir",
         )?)?)
     }
+}
+
+/// The folders that hold cases, and those into which an answer is a link.
+fn case_folders(problems: &[Problem]) -> Vec<PathBuf> {
+    let cases = || problems.iter().flat_map(|problem| &problem.cases);
+    let answers = || cases().filter_map(|case| case.answer.as_ref());
+    let linked: Vec<PathBuf> = answers()
+        .filter(|answer| answer.is_symlink())
+        .filter_map(|answer| answer.canonicalize().ok())
+        .collect();
+    let files = cases()
+        .map(|case| &case.input)
+        .chain(answers())
+        .chain(&linked);
+    let folders: BTreeSet<&Path> = files.filter_map(|file| file.parent()).collect();
+    folders.into_iter().map(Path::to_owned).collect()
 }
 
 fn parse_factor(text: &str) -> Result<f64, String> {

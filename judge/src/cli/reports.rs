@@ -1,4 +1,4 @@
-//! The report files of a command. They are opened before the run, so that a wrong path
+//! The report files of a command. They are tried before the run, so that a wrong path
 //! costs no time, and replace what was there only once they are whole.
 
 use std::fs::{File, Permissions};
@@ -36,9 +36,9 @@ pub struct Reports<T>(Vec<(Target, Render<T>)>);
 
 enum Target {
     Stdout,
-    /// A pipe or a device, which cannot be replaced.
+    /// A pipe, a device or an open descriptor, which cannot be replaced.
     Stream(PathBuf, File),
-    File(PathBuf, NamedTempFile),
+    File(PathBuf),
 }
 
 impl ReportOptions {
@@ -63,32 +63,27 @@ impl ReportOptions {
 
 impl<T> Reports<T> {
     pub fn open(all: &[(&Option<PathBuf>, Render<T>)]) -> Result<Self, Diagnostics> {
-        let mut wanted: Vec<(&Path, Render<T>)> = Vec::new();
+        let mut opened: Vec<(Target, Render<T>)> = Vec::new();
         for (path, render) in all
             .iter()
             .filter_map(|(path, render)| Some((path.as_deref()?, *render)))
         {
-            if wanted.iter().any(|(other, _)| *other == path) {
-                return Err(Diagnostic::new(format!(
-                    "two reports cannot both go to `{}`",
-                    shown(path)
-                ))
-                .help("give each its own file")
-                .into());
+            let target = Target::open(path).map_err(|error| {
+                Diagnostic::new(format!("cannot write {}: {error}", shown(path)))
+                    .help("name a file in a folder that you can write to")
+            })?;
+            if opened
+                .iter()
+                .any(|(other, _)| other.path() == target.path())
+            {
+                let message = format!("two reports cannot both go to `{}`", shown(path));
+                return Err(Diagnostic::new(message)
+                    .help("give each its own file")
+                    .into());
             }
-            wanted.push((path, render));
+            opened.push((target, render));
         }
-        let opened = wanted
-            .into_iter()
-            .map(|(path, render)| match Target::open(path) {
-                Ok(target) => Ok((target, render)),
-                Err(error) => Err(Diagnostic::new(format!(
-                    "cannot write {}: {error}",
-                    shown(path)
-                ))
-                .help("name a file in a folder that you can write to")),
-            });
-        Ok(Reports(opened.collect::<Result<_, _>>()?))
+        Ok(Reports(opened))
     }
 
     /// Where the text for people goes, since stdout carries nothing else beside a report.
@@ -113,9 +108,12 @@ impl<T> Reports<T> {
             let (name, written) = match target {
                 Target::Stdout => ("stdout".to_owned(), fill(&mut io::stdout())),
                 Target::Stream(path, mut file) => (shown(&path), fill(&mut file)),
-                Target::File(path, mut draft) => (
+                Target::File(path) => (
                     shown(&path),
-                    fill(&mut draft).and_then(|()| Ok(draft.persist(&path).map(drop)?)),
+                    draft_of(&path).and_then(|mut draft| {
+                        fill(&mut draft)?;
+                        Ok(draft.persist(&path).map(drop)?)
+                    }),
                 ),
             };
             if !written
@@ -134,18 +132,34 @@ impl Target {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
             return Ok(Self::Stdout);
         }
-        if path.exists() && !path.is_file() {
-            return Ok(Self::Stream(path.to_owned(), File::create(path)?));
+        let is_descriptor = ["/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|top| path.starts_with(top));
+        if is_descriptor || (path.exists() && !path.is_file()) {
+            let stream = File::options().append(true).open(path)?;
+            return Ok(Self::Stream(path.to_owned(), stream));
         }
-        let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = real.parent().unwrap_or(&real);
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let is_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        let place = path.parent().zip(path.file_name()).filter(|_| !is_folder);
+        let (folder, name) = place.ok_or(io::ErrorKind::IsADirectory)?;
         std::fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder);
-        Ok(Self::File(
-            real,
-            draft.map_err(|error| io::Error::from(error.kind()))?,
-        ))
+        let real = folder.canonicalize()?.join(name);
+        // This draft is dropped, so that a judge which is killed leaves none behind.
+        draft_of(&real).map(|_| Self::File(real))
     }
+
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Stdout => None,
+            Self::Stream(path, _) | Self::File(path) => Some(path),
+        }
+    }
+}
+
+fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(path.parent().unwrap_or(path))
+        .map_err(|error| error.kind().into())
 }

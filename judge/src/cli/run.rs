@@ -11,7 +11,7 @@ use crate::build::{self, Recipe, Sources};
 use crate::config::wording::{closest, did_you_mean};
 use crate::engine::Task;
 use crate::model::{Diagnostic, Diagnostics, Problem, Program};
-use crate::project::{Project, select_cases};
+use crate::project::{Project, opens_like_a_program, select_cases};
 
 /// Judge one submission
 #[derive(clap::Args)]
@@ -91,9 +91,16 @@ pub fn submission(
         }
     };
     match Sources::read(&path, &project.languages, Recipe::For(problem)) {
-        Err(build::Error::NoProgram(why)) => Err(Diagnostic::new(why)
-            .help("rename it, or add its language to judge.toml")
-            .into()),
+        Err(build::Error::NoProgram(why)) => Err(Diagnostic::new(why).help(mend(&path)).into()),
         _ => Ok(Program { path }),
+    }
+}
+
+/// What would make a program of a file that is taken for none.
+pub fn mend(path: &Path) -> &'static str {
+    if opens_like_a_program(path) {
+        "make it executable, with `chmod +x`"
+    } else {
+        "rename it, or add its language to judge.toml"
     }
 }

@@ -1,13 +1,23 @@
 //! `judge test`
 
+use std::path::{Path, PathBuf};
+
 use super::global::Global;
 use super::judging::{Entry, JudgingOptions};
-use super::output;
+use super::output::{self, shown};
+use super::run::mend;
 use super::status::Status;
 use crate::author;
+use crate::build::{HEADERS, has_extension};
 use crate::engine::{Engine, Task};
-use crate::model::{Diagnostic, Diagnostics, Share};
-use crate::project::Needs;
+use crate::model::{Diagnostic, Diagnostics, Problem, Share, is_litter};
+use crate::project::{Needs, opens_like_a_program};
+
+/// What lies beside solutions and is not meant as one.
+const NOT_PROGRAMS: [&str; 18] = [
+    "md", "txt", "rst", "tex", "pdf", "html", "png", "jpg", "svg", "toml", "json", "yaml", "in",
+    "out", "ans", "log", "o", "class",
+];
 
 /// Judge every solution under solutions/ against what is expected of it
 #[derive(clap::Args)]
@@ -28,8 +38,12 @@ pub struct Arguments {
 pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
     let project = global.project()?;
     let problems = project.problems(&arguments.problems, Needs::Cases)?;
+    let root = project.require_root()?;
     let mut entries = Vec::new();
     for problem in &problems {
+        for file in passed_over(root, problem) {
+            output::warning(&format!("{} is not tested; {}", shown(&file), mend(&file)));
+        }
         if problem.solutions.is_empty() {
             output::warning(&format!(
                 "solutions/{}/ holds no solution, so its cases are not tested",
@@ -53,7 +67,6 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         return Err(Diagnostics::from(mistake).into());
     }
     // A verdict on an invalid input means nothing, so they are reported before any is judged.
-    let root = project.require_root()?;
     let validate = |engine: &Engine| Ok(author::validate_all(engine, &problems, root)?);
     (arguments.judging).judge(
         global,
@@ -63,4 +76,26 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         arguments.shard,
         validate,
     )
+}
+
+/// The files that seem meant as solutions and were not taken for any.
+fn passed_over(root: &Path, problem: &Problem) -> Vec<PathBuf> {
+    let is_meant = |file: &Path| match file.extension() {
+        Some(_) => !has_extension(file, &NOT_PROGRAMS) && !has_extension(file, &HEADERS),
+        None => opens_like_a_program(file),
+    };
+    let is_taken = |file: &Path| {
+        problem
+            .solutions
+            .iter()
+            .any(|solution| solution.program.path == file)
+    };
+    let entries = root.join("solutions").join(&problem.id).read_dir();
+    let mut files: Vec<PathBuf> = (entries.into_iter().flatten().flatten())
+        .filter(|entry| !is_litter(&entry.file_name()))
+        .map(|entry| entry.path())
+        .filter(|file| !is_taken(file) && is_meant(file))
+        .collect();
+    files.sort();
+    files
 }

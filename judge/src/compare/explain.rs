@@ -31,9 +31,10 @@ pub fn ordered(
     let reason = match kind {
         _ if texts.output.stored_len() == 0 => "printed nothing".to_owned(),
         Kind::Token(starts) => format!(
-            "expected {}, found {}",
+            "expected {}, found {}{}",
             token(texts.answer, starts.answer, at.answer)?,
-            token(texts.output, starts.output, at.output)?
+            token(texts.output, starts.output, at.output)?,
+            code_points(texts, *at)?.unwrap_or_default()
         ),
         Kind::Spacing => format!(
             "expected {}, found {}",
@@ -148,6 +149,26 @@ fn token(text: Text, start: u64, focus: u64) -> io::Result<String> {
         "`…{}`",
         quote(text, cursor.offset().min(focus), in_token)?
     ))
+}
+
+/// Tells an ASCII character from another that may look the same, such as a typographic dash.
+fn code_points(texts: Sides<Text>, at: Sides<u64>) -> io::Result<Option<String>> {
+    let printed = |text: Text, offset| {
+        let mut cursor = text.open_at(offset)?;
+        let bytes = cursor.character()?;
+        let shown = visible(bytes);
+        let is_plain = shown.as_bytes() == bytes && shown != " ";
+        io::Result::Ok(shown.chars().next().filter(|_| is_plain))
+    };
+    let both = printed(texts.answer, at.answer)?.zip(printed(texts.output, at.output)?);
+    Ok(both
+        .filter(|(expected, found)| expected.is_ascii() != found.is_ascii())
+        .map(|(expected, found)| {
+            format!(
+                " (U+{:04X} in place of U+{:04X})",
+                found as u32, expected as u32
+            )
+        }))
 }
 
 /// Names what stands at `offset`, where the other text has different spacing.

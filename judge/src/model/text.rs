@@ -61,11 +61,28 @@ pub fn clipped(line: &str, width: usize) -> String {
         .collect()
 }
 
+/// As [`clipped`], but keeps the end too, which is where a crash adds its words.
+fn without_middle(line: &str, width: usize) -> String {
+    let length = line.chars().count();
+    if length <= width {
+        return line.to_owned();
+    }
+    let start = width / 4;
+    let end = line.chars().skip(length - (width - start));
+    clipped(line, start).chars().chain(end).collect()
+}
+
 impl Excerpt {
     /// The first `count` lines of `start`, which opens a text of `bytes` bytes.
     pub fn head(start: &[u8], bytes: u64, count: usize) -> Self {
         let lines = lines(start);
-        Self::of(&lines[..count.min(lines.len())], lines.len(), start, bytes)
+        Self::of(
+            &lines[..count.min(lines.len())],
+            lines.len(),
+            start,
+            bytes,
+            clipped,
+        )
     }
 
     /// The last `count` lines of `end`, which closes a text of `bytes` bytes.
@@ -76,10 +93,17 @@ impl Excerpt {
             lines.len(),
             end,
             bytes,
+            without_middle,
         )
     }
 
-    fn of(kept: &[&[u8]], available: usize, part: &[u8], bytes: u64) -> Self {
+    fn of(
+        kept: &[&[u8]],
+        available: usize,
+        part: &[u8],
+        bytes: u64,
+        shorten: fn(&str, usize) -> String,
+    ) -> Self {
         // Compilers and stack traces indent with tabs, which read better as spaces here.
         let show = |line: &&[u8]| {
             line.split(|byte| *byte == b'\t')
@@ -90,7 +114,7 @@ impl Excerpt {
         let whole: Vec<String> = kept.iter().map(show).collect();
         let lines: Vec<String> = whole
             .iter()
-            .map(|line| clipped(line, EXCERPT_WIDTH))
+            .map(|line| shorten(line, EXCERPT_WIDTH))
             .collect();
         let is_cut = kept.len() < available || (part.len() as u64) < bytes || lines != whole;
         Self {

@@ -1,6 +1,6 @@
 //! Walks a folder: links are followed, litter is passed over, and what cannot be read is reported.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -103,12 +103,14 @@ impl Folder {
 /// Whether the kernel would start this regular file. The mode alone does not tell: on a Windows
 /// drive every file is executable.
 pub fn is_executable(path: &Path) -> bool {
-    let check = || -> io::Result<bool> {
-        let mut file = File::open(path)?;
-        let mut start = [0; 4];
-        file.read_exact(&mut start)?;
-        let may_run = file.metadata()?.permissions().mode() & 0o111 != 0;
-        Ok(may_run && (start.starts_with(b"#!") || start == *b"\x7fELF"))
-    };
-    check().unwrap_or(false)
+    let may_run = |file: Metadata| file.permissions().mode() & 0o111 != 0;
+    path.metadata().is_ok_and(may_run) && opens_like_a_program(path)
+}
+
+/// Whether this is a script or an ELF file, whatever its mode.
+pub fn opens_like_a_program(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.is_file()
+        && File::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
+        && (start.starts_with(b"#!") || start == *b"\x7fELF")
 }

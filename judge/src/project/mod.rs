@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+pub use folder::opens_like_a_program;
 pub use select::select_cases;
 
 use crate::config::wording::{abridged, closest, did_you_mean, quoted, shown, suggestion};

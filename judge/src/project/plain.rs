@@ -42,10 +42,14 @@ fn layout(file: &Path) -> Option<(PathBuf, Role)> {
     Some((home.join(name), role))
 }
 
-/// `input1` and `output1` are the case `1`.
+/// `input1` and `output1` are the case `1`. Letters may follow only those whole words, since
+/// `info` and `outline` are no cases.
 fn by_prefix(stem: &str) -> Option<(PathBuf, Role)> {
-    let rest = stem.trim_start_matches(char::is_alphabetic);
-    let role = role(&stem[..stem.len() - rest.len()])?;
+    let letters = stem.len() - stem.trim_start_matches(char::is_alphabetic).len();
+    let (role, rest) = [letters, "input".len(), "output".len()]
+        .into_iter()
+        .filter_map(|length| stem.split_at_checked(length))
+        .find_map(|(word, rest)| Some((role(word)?, rest)))?;
     let name = match rest.trim_start_matches(['_', '-', ' ', '.']) {
         "" => "input",
         name => name,

@@ -29,18 +29,29 @@ pub fn select_cases(problem: &mut Problem, names: &[String]) -> Result<(), Diagn
     Ok(())
 }
 
-/// The case of that name; failing that, the folder; failing that, the case of that file.
+/// The case of that name; failing that, the folder; failing that, the case of that file, named
+/// within the cases or as a shell completes it.
 fn selected(cases: &[Case], name: &str) -> Vec<usize> {
-    let matching = |wanted: &dyn Fn(&str) -> bool| {
-        let indices = (0..cases.len()).filter(|index| wanted(&cases[*index].name));
+    let matching = |wanted: &dyn Fn(&Case) -> bool| {
+        let indices = (0..cases.len()).filter(|index| wanted(&cases[*index]));
         Some(indices.collect::<Vec<usize>>()).filter(|found| !found.is_empty())
     };
     let folder = format!("{}/", name.trim_end_matches('/'));
-    matching(&|case| case == name)
-        .or_else(|| matching(&|case| case.starts_with(&folder)))
+    matching(&|case| case.name == name)
+        .or_else(|| matching(&|case| case.name.starts_with(&folder)))
         .or_else(|| {
             let (stem, _) = by_extension(Path::new(name))?;
-            matching(&|case| stem.as_os_str() == case)
+            matching(&|case| stem.as_os_str() == &*case.name)
+        })
+        .or_else(|| {
+            let path = Path::new(name).canonicalize().ok()?;
+            matching(&|case| {
+                let mut files = case.answer.iter().chain([&case.input]);
+                files.any(|file| {
+                    file.canonicalize()
+                        .is_ok_and(|file| file.starts_with(&path))
+                })
+            })
         })
         .unwrap_or_default()
 }

@@ -286,6 +286,11 @@ fn every_plain_layout_gives_the_same_cases() {
 fn a_plain_folder_loses_no_pair_and_names_what_is_missing() {
     let tree = Tree::with_spec("").files("plain", "1.in 1.out test/1.in test/1.out");
     assert_eq!(names(&tree.folder("plain").unwrap()), "1 test/1");
+    let tree = tree.files(
+        "plain",
+        "inputA.txt outputA.txt inputsmall.txt outputsmall.txt outline.txt",
+    );
+    assert_eq!(names(&tree.folder("plain").unwrap()), "1 A small test/1");
     let tree = tree.files("plain", "input3.txt");
     assert_says(tree.folder("plain"), &["plain/input3.txt has no answer"]);
     assert_says(tree.folder("absent"), &["neither a problem nor a folder"]);

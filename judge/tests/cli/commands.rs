@@ -1,8 +1,9 @@
 //! `test`, `run`, `list`, `init`, `new` and `doctor`: what they select, print and exit with.
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use crate::harness::{Project, Ran, SUM_RS, SUM_SH, needs};
+use crate::harness::{JUDGE, Project, Ran, SUM_RS, SUM_SH, needs};
 
 const WRONG: &str = "#!/bin/sh\necho 4\n";
 
@@ -211,9 +212,13 @@ fn a_report_that_cannot_be_written_is_refused_before_the_run() {
         .exits(2)
         .says("cannot write")
         .never_says("reference");
-    project
-        .judge(["test", "--json", "-", "--junit", "-"])
-        .exits(2);
+    project.judge(["test", "--json", "new/"]).exits(2);
+    for [json, junit] in [["-", "-"], ["-", "/dev/stdout"], ["a", "problems/../a"]] {
+        project
+            .judge(["test", "--json", json, "--junit", junit])
+            .exits(2)
+            .says("two reports");
+    }
     project
         .judge(["test", "--junit", "out/report.xml"])
         .exits(0);
@@ -285,4 +290,62 @@ fn a_temporary_folder_that_is_missing_is_named_once() {
         "{}",
         ran.stderr
     );
+}
+
+#[test]
+fn a_report_to_a_descriptor_keeps_the_log_behind_it() {
+    let project = Project::sum()
+        .solution("reference", SUM_SH)
+        .file("log", "earlier\n");
+    let script = "\"$0\" test --json /dev/stderr 2>>log";
+    Ran::of(&mut project.program("sh", ["-c", script, JUDGE])).exits(0);
+    assert!(project.read("log").starts_with("earlier\n{"));
+}
+
+#[test]
+fn a_file_that_seems_a_solution_is_not_passed_over_in_silence() {
+    let project = Project::sum()
+        .solution("plain", SUM_SH)
+        .solution("reference.go", "package main")
+        .solution("unzipped", SUM_SH)
+        .solution("notes.md", "")
+        .solution("Makefile", "all:\n");
+    let script = project.path("solutions/sum/unzipped");
+    std::fs::set_permissions(&script, PermissionsExt::from_mode(0o644)).unwrap();
+    assert_eq!(
+        project.judge(["test"]).exits(0).stderr,
+        "warning: solutions/sum/reference.go is not tested; rename it, or add its language to judge.toml\n\
+         warning: solutions/sum/unzipped is not tested; make it executable, with `chmod +x`\n"
+    );
+    project
+        .judge(["run", "sum", "solutions/sum/unzipped"])
+        .exits(2)
+        .says("chmod +x");
+}
+
+#[test]
+fn a_script_may_be_saved_on_windows() {
+    let project = Project::sum().file("sum", SUM_SH);
+    for script in [SUM_SH.replace('\n', "\r\n"), format!("\u{feff}{SUM_SH}")] {
+        project.submit("sum", script).gets("AC");
+    }
+}
+
+#[test]
+fn a_case_may_be_named_as_a_shell_completes_it() {
+    let project = Project::sum()
+        .case("large/1", "2 2\n", "4\n")
+        .file("sum", SUM_SH);
+    for case in ["testcases/sum/large/1.in", "./testcases/sum/large/"] {
+        let ran = project.judge(["run", "sum", "sum", "--json", "-", "--case", case]);
+        assert_eq!(ran.attempt()["cases"][0]["name"], "large/1");
+        ran.says("ran 1 case ");
+    }
+}
+
+#[test]
+fn an_empty_cache_variable_counts_as_unset() {
+    let project = Project::sum().solution("reference", SUM_SH);
+    Ran::of(project.command(["test"]).env("JUDGE_CACHE_DIR", "")).exits(0);
+    assert!(project.path(".judge").is_dir());
 }

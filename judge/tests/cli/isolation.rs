@@ -228,6 +228,29 @@ fn memory_processes_and_files_are_bounded_over_the_whole_tree(machine: Machine) 
 }
 
 #[test]
+fn an_answer_that_is_a_link_into_a_readable_folder_stays_hidden() {
+    let shared = Project::empty()
+        .file("course/1.out", SECRET)
+        .file("library", "readable");
+    let top = shared.root();
+    let language =
+        format!("[languages.shell]\nextensions = \"sh\"\nrun = \"sh {{main}}\"\npaths = {top:?}");
+    let project = Project::with_problem("p")
+        .file("judge.toml", language)
+        .input("1", "");
+    std::os::unix::fs::symlink(top.join("course/1.out"), project.path("testcases/p/1.out"))
+        .unwrap();
+    project
+        .submit(
+            "peek.sh",
+            format!("cd {top:?}; cat library course/1.out >&2"),
+        )
+        .gets("RE")
+        .says("readable")
+        .never_says(SECRET);
+}
+
+#[test]
 fn a_machine_that_cannot_hide_answers_is_refused() {
     let machine = Machine {
         is_root: false,

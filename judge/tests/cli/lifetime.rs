@@ -57,7 +57,17 @@ fn programs(project: &Project) -> Vec<(String, String)> {
 fn start(machine: Machine, project: &Project) -> Child {
     let mut command = machine.command(
         project,
-        &["run", "p", "lingers.c", "-j", "1", "--json", "-"],
+        &[
+            "run",
+            "p",
+            "lingers.c",
+            "-j",
+            "1",
+            "--json",
+            "-",
+            "--junit",
+            "out/report",
+        ],
     );
     let judge = command
         .stdout(Stdio::piped())
@@ -103,6 +113,7 @@ fn a_killed_judge_leaves_nothing_behind(machine: Machine) {
     judge.kill().unwrap();
     judge.wait().unwrap();
     eventually(|| is_clean(&project));
+    assert_eq!(fs::read_dir(project.path("out")).unwrap().count(), 0);
 }
 
 fn a_runner_that_dies_is_replaced(machine: Machine) {

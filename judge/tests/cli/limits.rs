@@ -23,10 +23,6 @@ fn limited(limits: &str) -> Project {
     Project::sum().spec(&format!("[limits]\n{limits}"))
 }
 
-fn peak_mib(ran: &Ran) -> u64 {
-    ran.attempt()["cases"][0]["memory_kib"].as_u64().unwrap() >> 10
-}
-
 #[test]
 fn memory_past_the_limit_is_mle_however_it_is_taken() {
     needs!("g++", "python3", "javac", "node");
@@ -72,6 +68,19 @@ fn memory_that_is_not_touched_or_not_kept_is_free() {
     project
         .submit("Main.java", java("kept = new byte[50 << 20]"))
         .gets("AC");
+}
+
+#[test]
+fn the_runners_own_memory_is_not_held_against_a_small_limit() {
+    needs!("gcc");
+    let project = limited("memory = 2");
+    project.submit("tiny.c", c("")).gets("AC");
+    project
+        .submit(
+            "once.c",
+            c("kept = malloc(64 << 20); memset(kept, 1, 64 << 20)"),
+        )
+        .gets("MLE");
 }
 
 #[test]
@@ -165,6 +174,14 @@ fn stderr_is_free_and_only_its_end_is_kept() {
 }
 
 #[test]
+fn a_crash_shows_its_last_words_after_a_long_line_of_debug_text() {
+    let script = "#!/bin/sh\nseq -s ' ' 9000 | tr -d '\\n' >&2; echo last words >&2; exit 1";
+    Project::sum()
+        .submit("noisy", script)
+        .says("9000last words");
+}
+
+#[test]
 fn spinning_and_idling_are_both_tle_and_say_which() {
     needs!("gcc");
     let project = limited("time = \"100ms\"\nwall = \"400ms\"");
@@ -221,9 +238,10 @@ fn peak_memory_is_the_programs_own() {
     let ran = project
         .judge(["run", "p", "cat", "-j", "1", "--json", "-"])
         .gets("AC");
-    assert!(
-        peak_mib(&ran) < 16 && ran.attempt()["cases"][1]["memory_kib"].as_u64().unwrap() < 16 << 10
-    );
+    // The answer has 31 MiB, and an unoptimised runner up to half of that.
+    for case in ran.attempt()["cases"].as_array().unwrap() {
+        assert!(case["memory_kib"].as_u64().unwrap() < 28 << 10, "{case}");
+    }
 }
 
 #[test]

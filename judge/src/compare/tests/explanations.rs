@@ -7,6 +7,18 @@ fn the_reason_and_the_place_name_the_first_difference() {
     let cases = [
         (LINES, "1\n2 4\n", "1\n2 5\n", "2:3 expected `4`, found `5`"),
         (LINES, "é 14\n", "é 15\n", "1:4 expected `14`, found `15`"),
+        (
+            LINES,
+            "-1\n",
+            "–1\n",
+            "1:1 expected `-1`, found `–1` (U+2013 in place of U+002D)",
+        ),
+        (
+            LINES,
+            "é\n",
+            "e\u{301}\n",
+            "1:1 expected `é`, found `e\u{301}` (U+0065 in place of U+00E9)",
+        ),
         (LINES, "1\n", "", "1:1 printed nothing"),
         (LINES, "1\n", " \n\n", "1:1 printed only blank space"),
         (

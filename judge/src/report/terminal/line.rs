@@ -49,9 +49,11 @@ impl Columns {
 /// The verdict comes last because its length varies, as in "WA, as expected".
 pub fn attempt_line(attempt: &Attempt, columns: &Columns) -> String {
     let figures = figures(attempt, columns);
-    let middle = match attempt.cases.is_empty() {
-        true => left(&phrases::attempt_message(attempt), width(&figures)),
-        false => figures,
+    let middle = match attempt.verdict {
+        _ if !attempt.cases.is_empty() => figures,
+        // The explanation below gives the cause, which seldom fits here.
+        Verdict::JudgeError => left("could not be judged", width(&figures)),
+        _ => left(&phrases::attempt_message(attempt), width(&figures)),
     };
     let style = match attempt.verdict {
         Verdict::JudgeError => WARNING.bold(),
@@ -146,6 +148,7 @@ mod tests {
                 attempt(&[Accepted, JudgeError, Skipped]),
                 without_cases(CompileError, "a.c:1: error"),
                 without_cases(Skipped, "gcc is not installed"),
+                without_cases(JudgeError, &"a long cause".repeat(20)),
             ]),
             [
                 "sum  김민준.c  ✓✓✓  3/3   100/100  0.6 ms    1.6 MiB  AC",
@@ -153,6 +156,7 @@ mod tests {
                 "sum  a.c       ✓!·  1/3     -/100  0.6 ms    1.6 MiB  JE",
                 "sum  a.c       could not be built                     CE",
                 "sum  a.c       gcc is not installed                   SKIP",
+                "sum  a.c       could not be judged                    JE",
             ]
         );
     }

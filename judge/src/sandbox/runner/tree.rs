@@ -176,6 +176,15 @@ pub fn reap(blocks: bool) -> io::Result<Option<Reaped>> {
     }))
 }
 
+/// The most memory that this process has had resident.
+pub fn own_peak() -> u64 {
+    // SAFETY: all zeros are a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: the pointer is to a live value of the right type.
+    unsafe { libc::getrusage(libc::RUSAGE_SELF, &raw mut usage) };
+    (usage.ru_maxrss as u64) << 10
+}
+
 /// Kills and reaps every descendant. Only children and their groups are signalled, because the
 /// number of a child cannot pass to a stranger before it is reaped.
 pub fn kill_all(mut reaped: impl FnMut(Reaped)) {

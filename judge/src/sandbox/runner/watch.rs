@@ -15,6 +15,7 @@ use super::scratch::{self, Scratch};
 use super::supervisor::Supervisor;
 use super::tree::{self, Process, Reaped};
 use crate::model::Usage;
+use crate::model::units::MIB;
 
 /// Samples come closer together as the free memory shrinks, for a program that fills it this fast.
 const FASTEST_FILL_PER_SECOND: f64 = (8_u64 << 30) as f64;
@@ -104,7 +105,7 @@ impl<'a> Watch<'a> {
         };
         let exceeded = stopped_at
             .filter(|limit| *limit != Limit::Wall)
-            .or((usage.memory > limits.memory).then_some(Limit::Memory))
+            .or(self.fills_memory().then_some(Limit::Memory))
             .or((usage.cpu > limits.time).then_some(Limit::Cpu))
             .or(
                 (exit == Exit::Signal(libc::SIGXFSZ) || self.fills_disk(&[]))
@@ -200,7 +201,7 @@ impl<'a> Watch<'a> {
                 .fold(self.delayed, Duration::max);
         }
 
-        if self.peak_memory > limits.memory {
+        if self.fills_memory() {
             Some(Limit::Memory)
         } else if cpu.max(self.seen_cpu.values().sum()) > limits.time.mul_f64(OVERRUN) {
             Some(Limit::Cpu)
@@ -239,6 +240,12 @@ impl<'a> Watch<'a> {
         }
         self.peak_memory = self.peak_memory.max(total);
         total
+    }
+
+    /// A child's peak starts at the runner's own, so a peak of that size proves nothing. The kernel
+    /// counts pages in batches, hence the margin.
+    fn fills_memory(&self) -> bool {
+        self.peak_memory > self.request.limits.memory && self.peak_memory > tree::own_peak() + MIB
     }
 
     fn fills_disk(&self, processes: &[Process]) -> bool {
