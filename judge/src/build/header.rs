@@ -16,6 +16,20 @@ use crate::sandbox::Runner;
 const HEADER: &str = "bits/stdc++.h";
 /// Making it takes about as long as this many builds save.
 const WORTH_IT_FROM: usize = 5;
+/// GCC instantiates a precompiled header's templates again in every build, and these parts, which
+/// few programs use, cost a fifth of one. Each has its include guard, and words of which every name
+/// that it declares holds one.
+const HEAVY: [(&str, &[&str]); 3] = [
+    ("_GLIBCXX_FILESYSTEM", &["filesystem"]),
+    (
+        "_GLIBCXX_FUTURE",
+        &["future", "promise", "async", "launch", "packaged_task"],
+    ),
+    (
+        "_GLIBCXX_REGEX",
+        &["regex", "smatch", "cmatch", "sub_match", "match_results"],
+    ),
+];
 
 #[derive(Default)]
 pub struct Precompiled {
@@ -41,10 +55,7 @@ impl Builder {
             .replace("clang++", "")
             .contains("g++");
         if is_gcc
-            && sources
-                .files
-                .values()
-                .any(|text| memchr::memmem::find(text, HEADER.as_bytes()).is_some())
+            && mentions(sources, HEADER)
             && let Some(folder) = self.precompiled(runner, sources, toolchain)
         {
             job.command.extend(["-I".into(), folder.clone().into()]);
@@ -59,12 +70,7 @@ impl Builder {
         toolchain: &Toolchain,
     ) -> Option<PathBuf> {
         let name = format!("all.{}", like.language.extensions.first()?);
-        let header = Sources::of_text(
-            &like.language,
-            false,
-            &[(&name, &format!("#include <{HEADER}>\n"))],
-        )
-        .ok()?;
+        let header = Sources::of_text(&like.language, false, &[(&name, &text_for(like))]).ok()?;
         let key = blake3::keyed_hash(header.key(toolchain).as_bytes(), HEADER.as_bytes());
         if self.header.expected.load(Ordering::Relaxed) < WORTH_IT_FROM {
             return self.cache.find(&key)?.ok();
@@ -94,4 +100,21 @@ impl Builder {
             stored.ok()
         })
     }
+}
+
+fn mentions(sources: &Sources, word: &str) -> bool {
+    (sources.files.values()).any(|text| memchr::memmem::find(text, word.as_bytes()).is_some())
+}
+
+/// What to precompile. The heavy parts stay out only for a program that cannot tell, and a
+/// library's header can still include them.
+fn text_for(sources: &Sources) -> String {
+    let whole = format!("#include <{HEADER}>\n");
+    let mut words = HEAVY.iter().flat_map(|(_, words)| *words);
+    if words.any(|word| mentions(sources, word)) {
+        return whole;
+    }
+    HEAVY.iter().fold(whole, |text, (guard, _)| {
+        format!("#define {guard}\n{text}#undef {guard}\n")
+    })
 }

@@ -334,6 +334,7 @@ fn a_precompiled_header_serves_however_it_is_included() {
         "#include <bits/stdc++.h>\n",
         "#include <cstdio>\n",
         "#define LOCAL\n",
+        "#include <bits/stdc++.h>\nstd::promise<std::smatch>* a; std::filesystem::path* b;\n",
     ];
     let project = openings
         .iter()
