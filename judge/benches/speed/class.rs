@@ -1,6 +1,7 @@
 //! What grading a class costs: its builds, a regrade, and growth with its size.
 
 use std::fs;
+use std::path::Path;
 
 use crate::bench::{Bench, in_parallel, medians, peak_mib, show, succeed, timed};
 
@@ -26,6 +27,28 @@ int main(void) {
     printf("%ld\n", a + b);
 }
 "#;
+
+/// Times what a teacher does with the report, each step up to the end of its layout.
+const STEPS: &str = r##"<script>{
+    const find = (selector) => document.querySelector(selector);
+    const steps = {
+        "open it": () => {},
+        "sort": () => find("#grid th:nth-child(2) button").click(),
+        "show every row": () => find("#more").click(),
+        "search": () => { find("#search").value = "s29"; find("#search").dispatchEvent(new Event("input")); },
+        "open an attempt": () => find("#grid .chip").click(),
+    };
+    let last = 0;
+    const times = Object.entries(steps).map(([name, step]) => {
+        step();
+        document.body.getBoundingClientRect();
+        return `|${name}=${-last + (last = performance.now())}|`;
+    });
+    document.documentElement.textContent = times.join("");
+}</script>"##;
+const BROWSER: &str = "--no-sandbox --headless --disable-gpu --disable-quic --no-first-run \
+    --disable-background-networking --disable-component-update --disable-sync \
+    --user-data-dir=profile --dump-dom page.html";
 
 /// The floor compiles each submission and runs nothing. The judge starts with an empty cache.
 pub fn builds(bench: &Bench) {
@@ -84,19 +107,33 @@ pub fn size(bench: &Bench) {
             time,
             *base.get_or_insert(time),
         );
-        let report = bench
-            .path(out)
-            .join("report.html")
-            .metadata()
-            .unwrap()
-            .len();
+        let page = bench.path(out).join("report.html");
+        let report = page.metadata().unwrap().len();
         println!("  {:<28}{peak:>9.1} MiB", "  the judge's peak");
         println!(
             "  {:<28}{:>9.1} MiB",
             "  report.html",
             report as f64 / f64::from(1 << 20)
         );
+        browse(bench, &page);
     }
+}
+
+fn browse(bench: &Bench, page: &Path) {
+    bench.write("page.html", fs::read_to_string(page).unwrap() + STEPS);
+    let Ok(output) = bench
+        .command("chromium", &Vec::from_iter(BROWSER.split(' ')))
+        .output()
+    else {
+        return println!("    not opened, since chromium is not installed");
+    };
+    let text = String::from_utf8_lossy(&output.stdout);
+    let steps = text.split('|').filter_map(|step| {
+        let (name, time) = step.split_once('=')?;
+        Some((name, time.parse::<f64>().ok()?))
+    });
+    let shown = steps.inspect(|(name, time)| println!("    {name:<26}{:>9.3} s", time / 1000.0));
+    assert_eq!(shown.count(), 5, "the report failed in the browser");
 }
 
 fn sums(bench: &Bench, count: usize) {
