@@ -95,7 +95,10 @@ fn row(class: &Class, member: &Member) -> Vec<String> {
                 .map(about),
         );
     }
-    notes.extend(member.notes.iter().cloned());
+    // What was left out of an upload may be the very reason why it has no program.
+    let is_told =
+        |note: &&String| (member.work.iter()).any(|work| work.attempt.message.ends_with(*note));
+    notes.extend(member.notes.iter().filter(|note| !is_told(note)).cloned());
     comments.retain(|comment| !comment.is_empty());
     let latest = member
         .work

@@ -62,7 +62,15 @@ impl<'a> Table<'a> {
 
     pub fn add(&mut self, member: &Member) {
         let (name, is_alone) = (name(&member.student), self.class.problems.len() == 1);
-        let (mut row, mut remarks) = (vec![name.clone()], Vec::new());
+        let is_absent =
+            |work: &Work| work.attempt.verdict == Verdict::NoProgram && !work.terms.is_ambiguous;
+        // One account says it all where there is one problem, or no program for any.
+        let telling =
+            (member.work.first()).filter(|_| is_alone || member.work.iter().all(is_absent));
+        let (mut row, mut remarks) = (
+            vec![name.clone()],
+            Vec::from_iter(telling.and_then(account)),
+        );
         for work in &member.work {
             let attempt = &work.attempt;
             let style = match attempt.verdict {
@@ -74,7 +82,6 @@ impl<'a> Table<'a> {
                 score(work.final_score(), attempt.max_score),
                 paint(style, attempt.verdict),
             ]);
-            remarks.extend(is_alone.then(|| account(work)).into_iter().flatten());
             for remark in adjustments(&work.terms) {
                 remarks.extend((!remarks.contains(&remark)).then_some(remark));
             }

@@ -189,3 +189,23 @@ fn a_file_for_another_problem_is_named_in_its_row() {
         .exits(0)
         .says("no program for sum, only product.sh");
 }
+
+#[test]
+fn a_student_with_no_program_for_any_problem_is_told_why_once() {
+    let project = uploading("hw.rar", "Rar!");
+    project.grade(&[]).exits(0);
+    assert_eq!(
+        project
+            .read("out/grades.csv")
+            .matches("left out hw.rar")
+            .count(),
+        1
+    );
+    let project = uploading("essay.pdf", "")
+        .file("more/1.in", "")
+        .file("more/1.out", "");
+    let ran = project
+        .grade(&["--problem", "sum", "--problem", "more"])
+        .exits(0);
+    assert_eq!(ran.stdout.matches("only essay.pdf").count(), 1);
+}
