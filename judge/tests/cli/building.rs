@@ -169,6 +169,7 @@ fn a_build_is_reused_until_a_header_or_a_flag_changes() {
             .exits(status);
         fs::read_dir(project.path("cache/builds-v1"))
             .unwrap()
+            .filter(|entry| entry.as_ref().unwrap().path().is_dir())
             .count()
     };
     let flag = |value: i32| {
