@@ -1,6 +1,7 @@
 //! `judge` grades programs against testcases. docs/architecture.md describes the layers.
 
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
+#![cfg_attr(fuzzing, no_main, allow(unused))]
 
 mod archive;
 mod author;
@@ -14,6 +15,8 @@ mod compare;
 mod config;
 mod engine;
 mod format;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 mod import;
 mod model;
 mod project;
@@ -21,6 +24,7 @@ mod report;
 mod sandbox;
 mod store;
 
+#[cfg(not(fuzzing))]
 fn main() -> std::process::ExitCode {
     if std::env::args_os()
         .nth(1)

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 /// From the top down. A module may import only from the rows below its own.
 const LAYERS: &[&[&str]] = &[
-    &["cli"],
+    &["cli", "fuzz"],
     &["report", "cluster"],
     &["class", "import"],
     &["author"],

@@ -11,6 +11,8 @@ mod companions;
 mod desk;
 mod download;
 mod folder;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod gradebook;
 mod grading;
 pub mod handout;

@@ -7,6 +7,8 @@
 mod capture;
 mod cursor;
 mod explain;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod hint;
 mod normalise;
 mod number;

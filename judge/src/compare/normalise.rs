@@ -19,7 +19,8 @@ pub fn normalised(input: impl Read) -> impl Read {
         .strip_bom(true)
         .build(input);
     LineEnds {
-        inner: decoded,
+        // Read a few bytes at a time, the decoder cuts its last character short.
+        inner: io::BufReader::with_capacity(16, decoded),
         last: b'\n',
     }
 }

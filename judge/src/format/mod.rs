@@ -4,6 +4,8 @@
 //! Whatever is generated or shrunk under a format is accepted by it. Nothing here runs a program.
 
 mod expression;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod generate;
 mod lexer;
 mod parse;

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::super::cursor::is_space;
-use super::super::{CHUNK, compare_in_chunks, is_strict};
+use super::super::fuzz::naively_accepts;
+use super::super::{CHUNK, compare_in_chunks};
 use super::*;
 
 /// Each row holds pieces that some setting takes for one another.
@@ -71,78 +71,6 @@ fn rules() -> impl Strategy<Value = Comparison> {
             ignore_case,
             tolerance: tolerance.filter(|_| !matches!(rules.mode, Mode::Unordered | Mode::Exact)),
         })
-}
-
-fn lowered(rules: &Comparison, text: &[u8]) -> Vec<u8> {
-    match rules.mode {
-        _ if !rules.ignore_case => text.to_vec(),
-        Mode::Kattis { .. } => text.to_ascii_lowercase(),
-        _ => text
-            .utf8_chunks()
-            .flat_map(|chunk| [chunk.valid().to_lowercase().as_bytes(), chunk.invalid()].concat())
-            .collect(),
-    }
-}
-
-/// The runs of spacing and the tokens that count in `mode`.
-fn runs(mode: Mode, text: &[u8]) -> Vec<Vec<u8>> {
-    let mut lines: Vec<_> = text
-        .split(|byte| *byte == b'\n')
-        .map(<[u8]>::trim_ascii_end)
-        .collect();
-    let text = match mode {
-        Mode::Lines => lines.join(&b'\n').trim_ascii_end().to_vec(),
-        Mode::Unordered => {
-            lines.retain(|line| !line.is_empty());
-            lines.sort();
-            lines.join(&b'\n')
-        }
-        _ => text.to_vec(),
-    };
-    let keeps_spacing = is_strict(mode) || matches!(mode, Mode::Lines | Mode::Unordered);
-    text.chunk_by(|left, right| is_space(*left) == is_space(*right))
-        .filter(|run| keeps_spacing || !is_space(run[0]))
-        .map(<[u8]>::to_vec)
-        .collect()
-}
-
-fn is_near(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<bool> {
-    let Tolerance { absolute, relative } = rules.tolerance?;
-    let (answer, output) = (str::from_utf8(answer).ok()?, str::from_utf8(output).ok()?);
-    if let (Ok(answer), Ok(output), Mode::Lines | Mode::Tokens) =
-        (answer.parse::<i128>(), output.parse::<i128>(), rules.mode)
-    {
-        return Some(answer == output);
-    }
-    let (answer, output) = (answer.parse::<f64>().ok()?, output.parse::<f64>().ok()?);
-    Some(
-        (answer - output).abs()
-            <= absolute
-                .unwrap_or(0.0)
-                .max(relative.unwrap_or(0.0) * answer.abs()),
-    )
-}
-
-fn naively_accepts(rules: &Comparison, saved: &[u8], output: &[u8]) -> bool {
-    let mut answer = saved.to_vec();
-    if !is_strict(rules.mode) {
-        answer.dedup_by(|next, last| {
-            let is_crlf = (*last, *next) == (b'\r', b'\n');
-            if is_crlf {
-                *last = b'\n';
-            }
-            is_crlf
-        });
-        answer
-            .iter_mut()
-            .filter(|byte| **byte == b'\r')
-            .for_each(|byte| *byte = b'\n');
-    }
-    let [expected, found] = [&answer, output].map(|text| runs(rules.mode, &lowered(rules, text)));
-    let is_same = |(expected, found): (&Vec<u8>, &Vec<u8>)| {
-        expected == found || is_near(rules, expected, found) == Some(true)
-    };
-    saved == output || (expected.len() == found.len() && expected.iter().zip(&found).all(is_same))
 }
 
 proptest! {
