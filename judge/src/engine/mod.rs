@@ -6,6 +6,7 @@
 mod case;
 mod checker;
 mod classify;
+mod collect;
 mod draft;
 mod files;
 mod gate;

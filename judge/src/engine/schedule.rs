@@ -31,9 +31,7 @@ pub trait Observer: Sync {
         slot: &mut Slot<'_>,
         contestant: &Contestant<'_>,
         case: &Case,
-    ) -> Result<CaseResult, super::Error> {
-        slot.judge_case(contestant, case)
-    }
+    ) -> Result<CaseResult, super::Error>;
 
     /// Called once for every task, even after an interrupt, in no fixed order.
     fn attempt_done(&self, task: usize, attempt: Attempt);

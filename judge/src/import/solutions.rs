@@ -11,8 +11,8 @@ use super::tools::gist;
 use super::{Error, Trial};
 use crate::build::{self, Recipe};
 use crate::config::wording::shown;
-use crate::engine::{self, Contestant, Observer, Slot, Task};
-use crate::model::{Attempt, Case, CaseResult, Expectation, LimitLayer, Problem, Program, Verdict};
+use crate::engine::{self, Task};
+use crate::model::{Attempt, CaseResult, Expectation, LimitLayer, Problem, Program, Verdict};
 use crate::project::Needs;
 
 /// The time limit while solutions are measured.
@@ -276,49 +276,21 @@ impl Trial<'_> {
             .iter()
             .map(task)
             .collect::<Result<Vec<_>, Error>>()?;
-        let collector = Collector {
-            is_impatient,
-            state: Mutex::default(),
-        };
-        self.step(step, tasks.len(), || {
-            self.engine.judge(&tasks, false, &collector)
+        // With `is_impatient`, a program that runs out of a generous limit once is not run again.
+        let timed_out: Mutex<BTreeSet<String>> = Mutex::default();
+        let timed_out = || timed_out.lock().unwrap_or_else(PoisonError::into_inner);
+        let attempts = self.step(step, tasks.len(), || {
+            self.engine.attempts(&tasks, &|slot, contestant, case| {
+                let digest = &contestant.built.digest;
+                if is_impatient && timed_out().contains(digest) {
+                    return Ok(CaseResult::without_run(case, Verdict::TimeLimit, ""));
+                }
+                let result = slot.judge_case(contestant, case)?;
+                timed_out().extend((result.verdict == Verdict::TimeLimit).then(|| digest.clone()));
+                Ok(result)
+            })
         })?;
-        Ok(collector
-            .state
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .0)
-    }
-}
-
-struct Collector {
-    /// A program that runs out of a generous limit once is not run again.
-    is_impatient: bool,
-    /// The attempts, and the digests of the programs that ran out of time.
-    state: Mutex<(Attempts, BTreeSet<String>)>,
-}
-
-impl Observer for Collector {
-    fn judge_case(
-        &self,
-        slot: &mut Slot<'_>,
-        contestant: &Contestant<'_>,
-        case: &Case,
-    ) -> Result<CaseResult, engine::Error> {
-        let state = || self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let digest = &contestant.built.digest;
-        if self.is_impatient && state().1.contains(digest) {
-            return Ok(CaseResult::without_run(case, Verdict::TimeLimit, ""));
-        }
-        let result = slot.judge_case(contestant, case)?;
-        state()
-            .1
-            .extend((result.verdict == Verdict::TimeLimit).then(|| digest.clone()));
-        Ok(result)
-    }
-
-    fn attempt_done(&self, _: usize, attempt: Attempt) {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        state.0.insert(attempt.submission.clone(), attempt);
+        let named = |attempt: Attempt| (attempt.submission.clone(), attempt);
+        Ok(attempts.into_iter().map(named).collect())
     }
 }
