@@ -18,6 +18,7 @@ mod kinds;
 mod lifetime;
 mod limits;
 mod machines;
+mod manual;
 mod refusals;
 mod shards;
 mod stressing;
