@@ -63,6 +63,7 @@ impl Format {
                 Kind::Random
             };
             let habits = self.fields.iter().map(|field| match field.domain {
+                _ if attempt == 0 && aim.is_some_and(Bound::is_of_whole_input) => Habit::Greatest,
                 _ if field.is_count => Habit::of_count(kind, attempt, &mut random),
                 Domain::Number { .. } => Habit::of_number(kind, &mut random),
                 _ => Habit::of_symbol(kind, &mut random),

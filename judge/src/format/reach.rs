@@ -15,12 +15,18 @@ pub struct Bound {
     pub limit: Limit,
     /// Only a large input reaches it.
     pub is_size: bool,
-    field: usize,
+    /// `None` for the whole input: every value and every count at its greatest at once.
+    field: Option<usize>,
     /// An upper bound that earlier values decide is reached only where they are at their greatest.
     value: i128,
 }
 
 impl Bound {
+    /// One input alone reaches it.
+    pub fn is_of_whole_input(&self) -> bool {
+        self.field.is_none()
+    }
+
     fn value_within(&self, low: i128, high: i128) -> i128 {
         match self.limit.end {
             End::Least => low,
@@ -36,7 +42,7 @@ impl Bound {
 }
 
 impl Format {
-    /// In the order of the fields.
+    /// In the order of the fields, and then that of the whole input.
     pub fn bounds(&self) -> Vec<Bound> {
         let (mut bounds, mut greatest) = (Vec::new(), Vec::new());
         for (index, field) in self.fields.iter().enumerate() {
@@ -50,7 +56,7 @@ impl Format {
                     rule: field.rule.clone(),
                 },
                 is_size: field.is_count && end == End::Greatest,
-                field: index,
+                field: Some(index),
                 value,
             };
             let (symbols, decimals): (Vec<String>, _) = match &field.domain {
@@ -72,6 +78,19 @@ impl Format {
                 }
             }
         }
+        if !bounds.is_empty() && self.fields.len() > 1 {
+            bounds.push(Bound {
+                limit: Limit {
+                    field: "the whole input".to_owned(),
+                    end: End::Greatest,
+                    value: None,
+                    rule: "every value and every count at its greatest at once".to_owned(),
+                },
+                is_size: true,
+                field: None,
+                value: 0,
+            });
+        }
         bounds
     }
 
@@ -80,20 +99,26 @@ impl Format {
         let mut reached = vec![false; bounds.len()];
         let mut by_field = vec![Vec::new(); self.fields.len()];
         for (index, bound) in bounds.iter().enumerate() {
-            by_field[bound.field].push(index);
+            if let Some(field) = bound.field {
+                by_field[field].push(index);
+            }
         }
+        let mut is_greatest = true;
         let _ = self.scan(input, &mut |_, seen| {
+            is_greatest &= seen.value == seen.high;
             for &index in &by_field[seen.field] {
                 reached[index] |= bounds[index].is_reached(&seen);
             }
         });
-        reached
+        let each = bounds.iter().zip(reached);
+        each.map(|(bound, reached)| bound.field.map_or(is_greatest, |_| reached))
+            .collect()
     }
 
     /// The fields to set, in order, so that a bound is reached, each with a value to be clamped.
     pub(super) fn way_to(&self, bound: &Bound) -> Vec<(usize, i128)> {
-        let mut fields = BTreeSet::from([bound.field]);
-        for field in (0..=bound.field).rev() {
+        let mut fields = BTreeSet::from_iter(bound.field);
+        for field in (0..self.fields.len()).rev() {
             if bound.limit.end == End::Greatest && fields.contains(&field) {
                 fields.extend(self.fields[field].high.fields());
             }

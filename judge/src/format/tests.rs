@@ -282,6 +282,38 @@ fn a_full_well_shrinks_to_a_few_pieces_that_still_rest_on_one_another() {
     assert!(pieces.iter().any(|count| *count <= 16), "{pieces:?}");
 }
 
+#[test]
+fn a_bound_that_earlier_values_decide_is_reached_only_at_their_greatest() {
+    let format = format("n: int 1..3\nv: list n of int 0..n");
+    let bounds = format.bounds();
+    let reached = |input: &str| {
+        let each = bounds
+            .iter()
+            .zip(format.reaches(input.as_bytes(), &Vec::from_iter(&bounds)));
+        let reached = each.filter(|(_, is_reached)| *is_reached);
+        Vec::from_iter(
+            reached.map(|(bound, _)| format!("{} {}", bound.limit.end.name(), bound.limit.field)),
+        )
+    };
+    assert_eq!(reached("2\n2 0\n"), ["least `v`"]);
+    assert_eq!(reached("3\n1 3 1\n"), ["greatest `n`", "greatest `v`"]);
+    assert_eq!(
+        reached("3\n3 3 3\n").last().unwrap(),
+        "greatest the whole input"
+    );
+    for bound in &bounds {
+        let bent = format.bent_towards(bound, b"2\n1 1\n", &mut Random::new(1, 0));
+        let bent = bent.filter(|_| !bound.is_of_whole_input());
+        for input in bent
+            .into_iter()
+            .chain([format.generate_towards(bound, 1).unwrap()])
+        {
+            assert_eq!(format.check(&input), Ok(()));
+            assert_eq!(format.reaches(&input, &[bound]), [true], "{bound:?}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 150,
@@ -296,6 +328,8 @@ proptest! {
         let input = format.generate(seed, KINDS[kind]).unwrap();
         prop_assert_eq!(format.check(&input), Ok(()));
         prop_assert_eq!(format.generate(seed, KINDS[kind]), Some(input.clone()));
+        let other = varied(&input, Some(&format), &mut Random::new(seed, 0));
+        prop_assert_eq!(format.check(&other.unwrap_or(input.clone())), Ok(()));
         for known in [Some(&format), None] {
             let probes = std::cell::Cell::new(0);
             let must_stop = || probes.get() > 60;

@@ -47,11 +47,11 @@ fn bounds_duplicates_and_an_uncaught_solution_are_reported_and_nothing_is_writte
     let project = weak().case("2", "1 2\r\n", "3\n").case("3", "0 7\n", "7\n");
     let before = contents(&project);
     let ran = (audit(&project, &[]).exits(1))
-        .says("1 of 4 reached")
+        .says("1 of 5 reached")
         .says("`b` is never at its greatest, 1000")
         .says("2 repeats 1")
         .says("small  passes every case  WA on")
-        .says("4 weaknesses found")
+        .says("5 weaknesses found")
         .says("judge audit sum --fix --trials 60");
     assert_eq!(ran.json()["schema"], 1);
     assert_eq!(
@@ -78,7 +78,7 @@ fn a_fix_leaves_no_weakness_and_is_the_same_with_any_number_of_jobs() {
         let project = weak();
         audit(&project, &["--fix", "--seed", "7", "-j", jobs])
             .exits(0)
-            .says("5 weaknesses removed");
+            .says("6 weaknesses removed");
         project
     });
     assert_eq!(contents(&one), contents(&two));
@@ -160,7 +160,7 @@ fn the_parts_that_are_left_out_say_why() {
     (audit(&project, &["--fix"]).exits(1)).says("[input] has no format, generator or validator");
     assert_eq!(project.case_files(), ["1.in", "1.out"]);
     (audit(&Project::sum().spec(FORMAT), &[]).exits(1))
-        .says("0 of 4 reached")
+        .says("0 of 5 reached")
         .says("there is no reference");
 }
 
@@ -244,7 +244,7 @@ fn a_wrong_setup_is_refused_and_a_broken_problem_spares_the_others() {
         .solution("reference.rs", "fn main() { oops }");
     (audit(&project, &[]).exits(3))
         .says("broken: the reference could not be built")
-        .says("5 weaknesses found");
+        .says("6 weaknesses found");
 }
 
 #[test]

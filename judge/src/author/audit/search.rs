@@ -18,8 +18,10 @@ use crate::format::{self, Bound, Kind, Random};
 use crate::model::Verdict;
 use crate::model::audit::{Audit, Subject};
 
-/// Fixed, lest the result depend on the number of jobs. Each input keeps two files open.
-const ROUND: usize = 50;
+/// The number of jobs has no say in it, lest the result depend on that. Each input keeps two files open.
+const ROUND: u64 = 50;
+/// A round has fewer inputs where so many of the largest case would hold more than this.
+const ROUND_BYTES: u64 = 128 << 20;
 /// A mutant that is merely slow is given up after it was cut off so often and then passed.
 const MOST_FALSE_ALARMS: usize = 3;
 /// Larger cases are not varied.
@@ -166,16 +168,23 @@ impl Auditor<'_> {
             goals
                 .iter()
                 .filter_map(move |(_, goal)| match goal {
-                    Goal::Bound(bound) => {
+                    Goal::Bound(bound) if index == 0 || !bound.is_of_whole_input() => {
                         Some((seed_of(!self.options.seed, index), Order::Aimed(bound)))
                     }
                     _ => None,
                 })
                 .collect()
         });
+        let sizes = self
+            .problem
+            .cases
+            .iter()
+            .filter_map(|case| case.input.metadata().ok());
+        let largest = sizes.map(|file| file.len()).max().unwrap_or_default();
+        let round = (ROUND_BYTES / largest.max(1)).clamp(2, ROUND) as usize;
         let all: Vec<Vec<_>> = aimed.chain([general.collect()]).collect();
         all.iter()
-            .flat_map(|orders| orders.chunks(ROUND))
+            .flat_map(|orders| orders.chunks(round))
             .map(Vec::from)
             .collect()
     }
@@ -198,7 +207,9 @@ impl Auditor<'_> {
             }
             Order::Varied => origin.and_then(|origin| format::varied(origin, format, random)),
             Order::Aimed(bound) => format.and_then(|format| {
-                match origin.filter(|_| self.rules.has_validator() && random.one_in(2)) {
+                match origin.filter(|_| {
+                    self.rules.has_validator() && !bound.is_of_whole_input() && random.one_in(2)
+                }) {
                     Some(origin) => format.bent_towards(bound, origin, random),
                     None => format.generate_towards(bound, seed),
                 }

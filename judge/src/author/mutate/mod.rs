@@ -49,6 +49,7 @@ pub fn mutations(source: &[u8], dialect: Dialect) -> Vec<Mutation> {
     let mut all = Vec::new();
     for at in (0..outline.len()).filter(|at| outline.is_live(*at)) {
         all.extend(operators::changes(&outline, at));
+        all.extend(statements::dropped_operands(&outline, at));
         all.extend(statements::dropped(&outline, at));
     }
     all.sort_by_key(|mutation| mutation.spans[0].start);

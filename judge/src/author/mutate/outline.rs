@@ -125,9 +125,14 @@ impl<'t> Outline<'t> {
     }
 
     /// The first token of the statement that holds a token, with any `if (…)` or `else` before it.
-    pub fn statement_start(&self, mut at: usize) -> usize {
+    pub fn statement_start(&self, at: usize) -> usize {
+        self.after_last(at, "; { }")
+    }
+
+    /// Like [`find`](Self::find), but backwards, and gives the token after the word.
+    pub fn after_last(&self, mut at: usize, words: &str) -> usize {
         while at > 0
-            && !is_among(self.before(at), "; { }")
+            && !is_among(self.before(at), words)
             && self.class(at - 1) != Some(Class::Directive)
         {
             at = self.partner(at - 1).unwrap_or(at).min(at - 1);

@@ -1,4 +1,5 @@
-//! Drops one statement. A declaration stays, since what follows would not build without it.
+//! Drops one statement, or one part of a condition. A declaration stays, since what follows would
+//! not build without it.
 
 use super::lexer::Class;
 use super::outline::{Outline, is_among};
@@ -6,6 +7,25 @@ use super::{Dialect, Mutation};
 use crate::model::audit::ChangeKind;
 
 const DECLARING: &str = "let const static type struct fn mod pub extern typedef using enum";
+/// What an operand of `&&` or `||` cannot reach past, to its left and to its right.
+const OPENERS: &str = "( [ { } ; , = => ? : | && || if while return";
+const CLOSERS: &str = ") ] { } ; , => ? : && ||";
+
+/// For `&&` or `||`, the mutations that drop the operand after it and, unless an earlier sign does
+/// that, the one before it.
+pub fn dropped_operands(outline: &Outline<'_>, at: usize) -> Vec<Mutation> {
+    let sign = outline.text(at);
+    if !is_among(sign, "&& ||") || !outline.is_binary(at) {
+        return Vec::new();
+    }
+    let start = outline.after_last(at, OPENERS);
+    let end = outline.find(at + 1, CLOSERS).unwrap_or(outline.len()) - 1;
+    let left = (start < at && outline.before(start) != sign).then_some((start, at));
+    let spans = left.into_iter().chain((at < end).then_some((at, end)));
+    spans
+        .map(|(first, last)| Mutation::new(ChangeKind::Logic, outline.span(first, last), ""))
+        .collect()
+}
 
 /// The mutation that drops the statement which ends at a token, if one does. The `;` stays.
 pub fn dropped(outline: &Outline<'_>, end: usize) -> Option<Mutation> {

@@ -19,7 +19,18 @@ fn each_kind_of_mistake_is_made() {
     for (dialect, source, expected) in [
         (Rust, "a < b", &["a <= b", "a > b"][..]),
         (Rust, "-a * b", &["a * b", "-a + b"]),
-        (Rust, "!a && b", &["a && b", "!a || b"]),
+        (Rust, "!a && b", &["a && b", " b", "!a || b", "!a "]),
+        (
+            C,
+            "(a || f(b) || c)",
+            &[
+                "( f(b) || c)",
+                "(a && f(b) || c)",
+                "(a  || c)",
+                "(a || f(b) && c)",
+                "(a || f(b) )",
+            ],
+        ),
         (Rust, "(a..b.len())", &["(a..=b.len())", "(a..b.len() - 1)"]),
         (Rust, "1_000u8", &["1001u8", "999u8", "500u8"]),
         (
@@ -90,7 +101,7 @@ proptest! {
 
     #[test]
     fn any_text_has_only_mutants_that_differ_from_it(
-        source in r##"([-(){}\[\];<>|'"#\\/*.:é \n]|if |for |case |long |use |r|R|0x|1e|9|\.\.|i64|#define ){0,30}"##,
+        source in r##"([-(){}\[\];<>|'"#\\/*.:é \n]|&&|if |for |case |long |use |r|R|0x|1e|9|\.\.|i64|#define ){0,30}"##,
     ) {
         for dialect in [Dialect::Rust, Dialect::C] {
             for mutation in mutations(source.as_bytes(), dialect) {
