@@ -328,7 +328,7 @@ proptest! {
         let input = format.generate(seed, KINDS[kind]).unwrap();
         prop_assert_eq!(format.check(&input), Ok(()));
         prop_assert_eq!(format.generate(seed, KINDS[kind]), Some(input.clone()));
-        let other = varied(&input, Some(&format), &mut Random::new(seed, 0));
+        let other = varied(&input, Some(&format), &[7], &mut Random::new(seed, 0));
         prop_assert_eq!(format.check(&other.unwrap_or(input.clone())), Ok(()));
         for known in [Some(&format), None] {
             let probes = std::cell::Cell::new(0);

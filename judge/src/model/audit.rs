@@ -52,6 +52,12 @@ impl Audit {
         self.gaps.iter().find(is_its)
     }
 
+    /// Otherwise there may be weaknesses that it could not show.
+    pub fn is_complete(&self) -> bool {
+        let lacked_search = self.search.left_out.is_some() && !self.gaps.is_empty();
+        self.errors.is_empty() && !self.search.ran_out_of_time && !lacked_search
+    }
+
     /// Those that remain.
     pub fn weaknesses(&self) -> usize {
         let is_open = |gap: &&Gap| gap.is_weakness && gap.fixed_by.is_none();

@@ -1,5 +1,7 @@
 //! `audit`: what it finds, what `--fix` adds, and what it says when it cannot.
 
+use std::mem::discriminant;
+
 use serde_json::{Value, json};
 
 use crate::adding::{ASKS, AT_LEAST, CHECKED, FORMAT, SMALL_ONLY, sum};
@@ -62,6 +64,32 @@ fn bounds_duplicates_and_an_uncaught_solution_are_reported_and_nothing_is_writte
 }
 
 #[test]
+fn the_json_report_keeps_the_form_of_version_1() {
+    let project = weak()
+        .solution("reference.rs", CAPPED_RS)
+        .case("2", "1 2\n", "3\n");
+    std::fs::remove_file(project.path("solutions/sum/reference")).unwrap();
+    let report = audit(&project, &["--fix", "--mutants", "3"]).json();
+    let fixture = include_str!("../fixtures/audit-v1.json");
+    assert_has_fields(&serde_json::from_str(fixture).unwrap(), &report, "");
+}
+
+/// Values may differ, since times do and what a search finds may, and objects may have further fields.
+fn assert_has_fields(old: &Value, new: &Value, path: &str) {
+    if old.is_null() || new.is_null() {
+        return;
+    }
+    assert_eq!(discriminant(old), discriminant(new), "at {path}");
+    for (key, old) in old.as_object().into_iter().flatten() {
+        assert!(new.get(key).is_some(), "{path}/{key} is gone");
+        assert_has_fields(old, &new[key], &format!("{path}/{key}"));
+    }
+    for (index, old) in old.as_array().into_iter().flatten().enumerate() {
+        assert_has_fields(old, &new[index], &format!("{path}/{index}"));
+    }
+}
+
+#[test]
 fn a_table_says_which_case_catches_which_solution() {
     let project = sum(&format!("{DECLARED}crash = 'RE'")).case("big", "500 1\n", "501\n");
     let project = project
@@ -90,6 +118,32 @@ fn a_fix_leaves_no_weakness_and_is_the_same_with_any_number_of_jobs() {
     one.judge(["test"]).exits(0);
     audit(&one, &["--fix"]).exits(0).says("no weakness found");
     assert_eq!(contents(&one), contents(&two));
+}
+
+#[test]
+fn one_case_does_the_work_of_several_where_it_can() {
+    let project = sum(FORMAT).case("most", "1000 1000\n", "2000\n");
+    audit(&project, &["--fix"])
+        .exits(0)
+        .says("2 weaknesses removed by 1 new case");
+    assert_eq!(
+        project.read("testcases/sum/reaches-least-a-and-1-more.in"),
+        "0 0\n"
+    );
+}
+
+#[test]
+fn the_numbers_in_the_reference_guide_the_search() {
+    let special = "#!/bin/sh\nread a b\necho $((a == 7654321 ? 0 : a + b))\n";
+    let project = sum(&format!("[input]\nvalidator = 'any'\n{DECLARED}"))
+        .file("problems/sum/any", "#!/bin/sh\n");
+    let project = project
+        .solution("reference", special)
+        .solution("small", SUM_SH);
+    project
+        .judge(["audit", "--duration", "5m"])
+        .exits(1)
+        .says("WA on `7654321 ");
 }
 
 #[test]
@@ -145,7 +199,10 @@ fn a_mutant_that_loops_is_cut_off_long_before_the_limit() {
     let project = Project::sum()
         .spec("[limits]\ntime = 600")
         .solution("reference.c", COUNTING_C);
-    let mutants = findings(audit(&project, &[]).exits(0))["mutants"].take();
+    let ran = audit(&project, &[])
+        .exits(0)
+        .says("1 problem not fully audited");
+    let mutants = findings(ran)["mutants"].take();
     assert!(mutants["cut_off"].as_u64().unwrap() >= 1, "{mutants}");
 }
 

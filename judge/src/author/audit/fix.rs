@@ -18,6 +18,9 @@ use crate::model::audit::{Audit, Subject};
 /// The most smaller inputs that are tried in place of one.
 const MOST_PROBES: usize = 1000;
 
+/// So many places of an input are tried for each further bound that it might reach.
+const BENDS: usize = 4;
+
 /// An input, with the indices of the goals that it meets or is meant to.
 type Pick = (Arc<[u8]>, BTreeSet<usize>);
 
@@ -56,6 +59,9 @@ impl Auditor<'_> {
             wanted: picks.iter().flat_map(|(_, met)| met).copied().collect(),
             deadline: Instant::now(),
         };
+        picks = self.stage("combining inputs", &picks, |desk, pick| {
+            Ok(fix.widened(desk, pick.clone()))
+        })?;
         picks = fix.fewest("choosing among the inputs", picks)?;
         if self.rules.can_validate() {
             fix.deadline = Instant::now() + self.options.duration;
@@ -89,6 +95,53 @@ impl Auditor<'_> {
 }
 
 impl Fix<'_> {
+    /// Bends a small input towards the bounds of the others, as long as it keeps its own goals.
+    fn widened(&self, desk: &mut Desk<'_>, (mut input, mut met): Pick) -> Pick {
+        let Auditor { rules, options, .. } = self.auditor;
+        let random = &mut Random::new(options.seed, 0);
+        for &at in &self.wanted {
+            let (goal @ Goal::Bound(bound), Some(format)) = (&self.goals[at].1, &rules.format)
+            else {
+                continue;
+            };
+            let mut goals = vec![goal];
+            goals.extend(met.iter().map(|at| &self.goals[*at].1));
+            if met.contains(&at) || goals.iter().any(|goal| goal.needs_size()) {
+                continue;
+            }
+            let mut bent = (0..BENDS).filter_map(|_| format.bent_towards(bound, &input, random));
+            if let Some(bent) =
+                bent.find(|bent| self.serves(desk, bent, &mut goals, Outcome::is_met))
+            {
+                input = bent.into();
+                met.insert(at);
+            }
+        }
+        (input, met)
+    }
+
+    /// Whether an input is valid, and a glance at each goal gives an outcome that will do.
+    fn serves(
+        &self,
+        desk: &mut Desk<'_>,
+        input: &[u8],
+        goals: &mut [&Goal<'_>],
+        will_do: fn(Outcome) -> bool,
+    ) -> bool {
+        let rules = &self.auditor.rules;
+        if !matches!(rules.objection(desk, input), Ok(None)) {
+            return false;
+        }
+        let Ok(solved) = self.auditor.solved(desk, self.reference, input.into()) else {
+            return false;
+        };
+        let missed = goals
+            .iter()
+            .position(|goal| !goal.glance(rules, desk, &solved).is_ok_and(will_do));
+        // The goal that was missed is the likeliest to be missed next.
+        missed.inspect(|at| goals[..=*at].rotate_right(1)).is_none()
+    }
+
     /// Tries each input on the goals of the others. In the result, each goal belongs to one input.
     fn fewest(&self, stage: &str, mut picks: Vec<Pick>) -> Result<Vec<Pick>, Error> {
         picks.sort_by_cached_key(|(input, _)| Size::of(input));
@@ -142,24 +195,10 @@ impl Fix<'_> {
         };
         let probe = |smaller: &[u8]| {
             probes.set(probes.get() + 1);
-            rules
-                .objection(desk, smaller)
-                .ok()
-                .filter(Option::is_none)?;
-            let solved = self
-                .auditor
-                .solved(desk, self.reference, smaller.into())
-                .ok()?;
-            let missed = goals.iter().position(|goal| {
-                !goal
-                    .glance(rules, desk, &solved)
-                    .is_ok_and(|outcome| outcome != Outcome::Missed)
-            });
-            // The goal that was missed is the likeliest to be missed next.
-            missed
-                .inspect(|at| goals[..=*at].rotate_right(1))
-                .is_none()
-                .then_some(())
+            self.serves(desk, smaller, &mut goals, |outcome| {
+                outcome != Outcome::Missed
+            })
+            .then_some(())
         };
         let random = &mut Random::new(options.seed, 0);
         let least = shrink(

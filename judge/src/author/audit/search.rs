@@ -3,7 +3,7 @@
 //! The inputs come in rounds. The reference answers each once, and every goal that is still open
 //! is tried on all of them. An input depends only on the seed, its number and the author's cases.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -42,6 +42,13 @@ enum Order<'g> {
     /// One of the cases, slightly changed.
     Varied,
     Aimed(&'g Bound),
+}
+
+/// What varied inputs are made of.
+struct Origins {
+    inputs: Vec<Vec<u8>>,
+    /// The numbers in the reference's source, since its answers tend to change there.
+    hints: Vec<i128>,
 }
 
 impl Auditor<'_> {
@@ -139,9 +146,9 @@ impl Auditor<'_> {
         })
     }
 
-    /// The cases to vary. Those that a fix added are not among them, so that the next audit with
+    /// The cases that a fix added are not among them, so that the next audit with
     /// this seed tries the same inputs.
-    fn origins(&self) -> Result<Vec<Vec<u8>>, Error> {
+    fn origins(&self) -> Result<Origins, Error> {
         let cases = self.problem.cases.iter().filter(|case| {
             let is_small = case
                 .input
@@ -149,7 +156,24 @@ impl Auditor<'_> {
                 .is_ok_and(|file| file.len() <= LARGEST_ORIGIN);
             is_small && !naming::is_of_a_fix(&case.name)
         });
-        cases.map(|case| self.input_of(case)).collect()
+        let reference = self.problem.reference();
+        let source = reference.and_then(|reference| std::fs::read(&reference.program.path).ok());
+        let source =
+            String::from_utf8_lossy(source.as_deref().unwrap_or_default()).replace('_', "");
+        let numbers = source
+            .split(|each: char| !each.is_alphanumeric())
+            .filter_map(|word| word.parse::<i64>().ok());
+        // Chance finds the small ones.
+        let hints: BTreeSet<i128> = numbers
+            .filter(|number| *number > 4)
+            .map(i128::from)
+            .collect();
+        Ok(Origins {
+            inputs: cases
+                .map(|case| self.input_of(case))
+                .collect::<Result<_, _>>()?,
+            hints: hints.into_iter().collect(),
+        })
     }
 
     /// Each order has its seed. The first rounds aim once at each bound.
@@ -196,16 +220,18 @@ impl Auditor<'_> {
         reference: &Contestant<'_>,
         seed: u64,
         order: Order<'_>,
-        origins: &[Vec<u8>],
+        origins: &Origins,
     ) -> Result<Option<Solved>, Error> {
         let (random, format) = (&mut Random::new(seed, 0), self.rules.format.as_ref());
-        let origin = random.pick(origins);
+        let origin = random.pick(&origins.inputs);
         let input = match order {
             Order::Usual => Some(self.rules.generate(desk, seed, Kind::for_search(seed))?),
             Order::FromFormat => {
                 format.and_then(|format| format.generate(seed, Kind::for_search(seed)))
             }
-            Order::Varied => origin.and_then(|origin| format::varied(origin, format, random)),
+            Order::Varied => {
+                origin.and_then(|origin| format::varied(origin, format, &origins.hints, random))
+            }
             Order::Aimed(bound) => format.and_then(|format| {
                 match origin.filter(|_| {
                     self.rules.has_validator() && !bound.is_of_whole_input() && random.one_in(2)

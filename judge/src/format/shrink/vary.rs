@@ -7,13 +7,29 @@ use super::structure::Structure;
 use super::wander;
 use crate::format::{Bound, Format, Random};
 
-/// `origin` after a few random edits.
-pub fn varied(origin: &[u8], format: Option<&Format>, random: &mut Random) -> Option<Vec<u8>> {
+/// `origin` after a few random edits, some of which bring a number close to one of `hints`.
+pub fn varied(
+    origin: &[u8],
+    format: Option<&Format>,
+    hints: &[i128],
+    random: &mut Random,
+) -> Option<Vec<u8>> {
     let mut text = str::from_utf8(origin).ok()?.to_owned();
     for _ in 0..[1, 1, 2, 3, 5][random.below(5)] {
-        let next = match format.filter(|_| !random.one_in(3)) {
-            Some(format) => with_other_value(&Structure::of(format, &text)?, random),
-            None => wander::step(&Layout::of(&text), random),
+        let hint = random.pick(hints).filter(|_| random.one_in(3));
+        let hint = hint.map(|hint| hint + [-2, -1, -1, 0, 0, 0, 1, 1, 2][random.below(9)]);
+        let next = match (format, hint) {
+            (Some(format), _) if hint.is_some() || !random.one_in(3) => {
+                with_other_value(&Structure::of(format, &text)?, hint, random)
+            }
+            (_, Some(hint)) => {
+                let layout = Layout::of(&text);
+                let span = random
+                    .pick(&layout.integers())
+                    .map(|(span, _)| (*span).clone());
+                span.and_then(|span| layout.spliced([(span, hint.to_string())]))
+            }
+            _ => wander::step(&Layout::of(&text), random),
         };
         let fits =
             |next: &String| format.is_none_or(|format| format.check(next.as_bytes()).is_ok());
@@ -22,7 +38,11 @@ pub fn varied(origin: &[u8], format: Option<&Format>, random: &mut Random) -> Op
     Some(text.into_bytes())
 }
 
-fn with_other_value(structure: &Structure<'_>, random: &mut Random) -> Option<String> {
+fn with_other_value(
+    structure: &Structure<'_>,
+    hint: Option<i128>,
+    random: &mut Random,
+) -> Option<String> {
     let all = &structure.seen;
     let free: Vec<usize> = (0..all.len())
         .filter(|at| all[*at].low < all[*at].high)
@@ -35,7 +55,7 @@ fn with_other_value(structure: &Structure<'_>, random: &mut Random) -> Option<St
         2 => seen.low + random.any_scale(seen.high - seen.low),
         _ => random.between(seen.low, seen.high),
     };
-    structure.with(place, value)
+    structure.with(place, hint.unwrap_or(value))
 }
 
 impl Format {

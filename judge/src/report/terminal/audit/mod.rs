@@ -50,10 +50,7 @@ pub fn conclusion(audits: &[Audit], took: Duration, fix: &dyn Fn(&[&str]) -> Str
     let gaps = audits.iter().flat_map(|audit| &audit.gaps);
     let fixed = gaps.filter(|gap| gap.fixed_by.is_some()).count();
     let added = audits.iter().map(|audit| audit.added.len()).sum();
-    let failed = audits
-        .iter()
-        .filter(|audit| !audit.errors.is_empty())
-        .count();
+    let unfinished = audits.iter().filter(|audit| !audit.is_complete()).count();
     let mut parts = Vec::new();
     parts.extend((fixed > 0).then(|| {
         format!(
@@ -67,10 +64,10 @@ pub fn conclusion(audits: &[Audit], took: Duration, fix: &dyn Fn(&[&str]) -> Str
         0 => paint(GOOD, format!("no weakness {state}")),
         number => paint(BAD, format!("{} {state}", weaknesses(number))),
     });
-    parts.extend((failed > 0).then(|| {
+    parts.extend((unfinished > 0).then(|| {
         paint(
             WARNING,
-            format!("{} not fully audited", count(failed, "problem")),
+            format!("{} not fully audited", count(unfinished, "problem")),
         )
     }));
     let mut lines = vec![format!(

@@ -127,7 +127,7 @@ pub fn timing(audit: &Audit) -> Vec<String> {
             "{limit}; {}",
             paint(
                 WARNING,
-                "no limit parts the accepted solutions from the slow ones"
+                "on these cases no limit parts the accepted solutions from the slow ones"
             )
         ),
     };
