@@ -110,6 +110,15 @@ impl Format {
                 reached[index] |= bounds[index].is_reached(&seen);
             }
         });
+        // A list of equal values is an easy one, however long it is.
+        if is_greatest
+            && self
+                .fields
+                .iter()
+                .any(|field| matches!(field.domain, Domain::Length))
+        {
+            reached.fill(false);
+        }
         let each = bounds.iter().zip(reached);
         each.map(|(bound, reached)| bound.field.map_or(is_greatest, |_| reached))
             .collect()

@@ -297,20 +297,21 @@ fn a_bound_that_earlier_values_decide_is_reached_only_at_their_greatest() {
     };
     assert_eq!(reached("2\n2 0\n"), ["least `v`"]);
     assert_eq!(reached("3\n1 3 1\n"), ["greatest `n`", "greatest `v`"]);
-    assert_eq!(
-        reached("3\n3 3 3\n").last().unwrap(),
-        "greatest the whole input"
-    );
+    assert_eq!(reached("3\n3 3 3\n"), ["greatest the whole input"]);
     for bound in &bounds {
         let bent = format.bent_towards(bound, b"2\n1 1\n", &mut Random::new(1, 0));
-        let bent = bent.filter(|_| !bound.is_of_whole_input());
-        for input in bent
-            .into_iter()
-            .chain([format.generate_towards(bound, 1).unwrap()])
-        {
-            assert_eq!(format.check(&input), Ok(()));
-            assert_eq!(format.reaches(&input, &[bound]), [true], "{bound:?}");
-        }
+        let reaches =
+            |input: Vec<u8>| format.check(&input).is_ok() && format.reaches(&input, &[bound])[0];
+        assert!(
+            bound.is_of_whole_input() || reaches(bent.unwrap()),
+            "{bound:?}"
+        );
+        assert!(
+            (0..5)
+                .filter_map(|seed| format.generate_towards(bound, seed))
+                .any(reaches),
+            "{bound:?}"
+        );
     }
 }
 
