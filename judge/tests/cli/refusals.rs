@@ -83,9 +83,10 @@ fn a_spec_past_a_limit_is_refused() {
 fn an_argument_past_a_limit_is_refused() {
     let project = solved().file("new.in", "2 2\n");
     let (id, name) = ("a".repeat(65), "a".repeat(201));
-    let calls: [(&[&str], &str); 6] = [
+    let calls: [(&[&str], &str); 7] = [
         (&["new", &id], "64 bytes"),
         (&["add", "sum", "new.in", "--name", &name], "200 bytes"),
+        (&["audit", "--trials", "1000001"], "1000000"),
         (&["test", "--jobs", "1025"], "1024"),
         (&["test", "--time-factor", "1001"], "1000"),
         (&["test", "--shard", "1/1001"], "1000"),
