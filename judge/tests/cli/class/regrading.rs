@@ -266,7 +266,7 @@ fn grading_carries_on_after_a_full_disk() {
     }
     // The disk grows until the run fits, so it fills up at every stage on the way.
     let growing = r#"for size in $(seq 8 8 800); do
-        mount -o remount,size=${size}k out
+        mount --options-mode ignore -o remount,size=${size}k out
         "$0" grade class --out out; status=$?
         [ $status = 3 ] || break
     done; cat out/grades.csv; exit $status"#;
