@@ -73,7 +73,10 @@ impl Folder {
                 || inputs.iter().any(|input| input.starts_with(&output))
         });
         in_the_way.map_or(Ok(()), |name| {
-            refusal(format!("grading would replace {}", shown(path.join(name))))
+            refusal(format!(
+                "the results would replace {}",
+                shown(path.join(name))
+            ))
         })
     }
 

@@ -51,7 +51,14 @@ pub fn man(judge: Command) -> anyhow::Result<Status> {
             )?;
         }
     }
-    writeln!(page, ".SH \"EXIT STATUS\"\n{}", super::status::HELP)?;
+    writeln!(page, ".SH ENVIRONMENT")?;
+    for option in judge.get_arguments() {
+        if let Some((name, long)) = option.get_env().zip(option.get_long()) {
+            let long = format!("--{long}").replace('-', "\\-");
+            writeln!(page, ".TP\n{}\nThe default of {long}", name.display())?;
+        }
+    }
+    writeln!(page, ".SH \"EXIT STATUS\"\n{}", super::status::MEANINGS)?;
     Ok(print(&String::from_utf8(page)?))
 }
 

@@ -16,6 +16,8 @@ use crate::model::{Diagnostics, LimitOverrides, Problem};
 use crate::project::Project;
 use crate::sandbox::{Interrupt, Sandbox};
 
+const CACHE_SIZE: &str = "2GiB";
+
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Global {
@@ -26,13 +28,13 @@ pub struct Global {
     #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Whether programs are isolated; turn it off only for code that you trust
-    #[arg(long, global = true, value_enum, default_value_t = Isolate::Auto)]
+    #[arg(long, global = true, value_enum, value_name = "MODE", default_value_t = Isolate::Auto)]
     sandbox: Isolate,
     /// Where builds are kept [default: .judge/ in the project, or your cache folder]
     #[arg(long, global = true, env = "JUDGE_CACHE_DIR", value_name = "DIR", value_hint = ValueHint::DirPath)]
     cache_dir: Option<OsString>,
     /// How large the cache may stay; the builds that were used longest ago are removed
-    #[arg(long, global = true, env = "JUDGE_CACHE_SIZE", value_name = "SIZE", default_value = "2GiB", value_parser = parse_size)]
+    #[arg(long, global = true, env = "JUDGE_CACHE_SIZE", value_name = "SIZE", default_value = CACHE_SIZE, value_parser = parse_cache_size)]
     cache_size: u64,
     /// When to use colour; NO_COLOR is respected
     #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
@@ -110,10 +112,15 @@ impl Global {
             .root
             .as_deref()
             .map(|root| format!(" --root {}", word(&shown(root))));
+        root.unwrap_or_default() + &self.conditions()
+    }
+
+    /// Those of them that say how programs run.
+    pub fn conditions(&self) -> String {
         let sandbox = (self.sandbox == Isolate::Off).then(|| " --sandbox off".to_owned());
         let factor =
             (self.time_factor != 1.0).then(|| format!(" --time-factor {}", self.time_factor));
-        [root, sandbox, factor].into_iter().flatten().collect()
+        [sandbox, factor].into_iter().flatten().collect()
     }
 
     pub fn cache(&self, project: &Project) -> anyhow::Result<PathBuf> {
@@ -153,6 +160,11 @@ fn case_folders(problems: &[Problem]) -> Vec<PathBuf> {
         .chain(&linked);
     let folders: BTreeSet<&Path> = files.filter_map(|file| file.parent()).collect();
     folders.into_iter().map(Path::to_owned).collect()
+}
+
+/// An empty variable is as good as none, as for the cache's folder.
+fn parse_cache_size(text: &str) -> Result<u64, String> {
+    parse_size(if text.is_empty() { CACHE_SIZE } else { text })
 }
 
 fn parse_factor(text: &str) -> Result<f64, String> {

@@ -274,12 +274,11 @@ impl Arguments {
         shards: usize,
         plan: &Plan,
     ) -> anyhow::Result<Status> {
-        let jobs = Jobs::prepare(&folder, shards)?;
+        let jobs = Jobs::prepare(&folder, shards, plan, &global.conditions())?;
         let usual = folder.path.join(Folder::ADJUSTMENTS);
         let submission = Submission {
             jobs: &jobs,
             folder: &folder,
-            plan,
             adjustments: self.adjustments.is_none().then_some(&usual),
             is_fresh: self.fresh,
             is_dry: self.dry_run,

@@ -6,6 +6,8 @@ use super::global::Global;
 use super::output::{Stream, shown, word};
 use super::status::Status;
 use crate::author::scaffold;
+use crate::config::PROJECT_FILE;
+use crate::project::Project;
 
 /// Start a project, with a small problem that passes at once
 #[derive(clap::Args)]
@@ -18,10 +20,14 @@ pub struct Arguments {
 }
 
 pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
+    // From anywhere inside a project, the workflow is meant for that project.
+    let around =
+        Project::root(None)?.filter(|_| arguments.workflow && !Path::new(PROJECT_FILE).exists());
     let elsewhere = arguments
         .dir
         .as_deref()
         .or(global.root.as_deref())
+        .or(around.as_deref())
         .filter(|dir| *dir != Path::new("."));
     let written = scaffold::init(elsewhere.unwrap_or(Path::new(".")), arguments.workflow)?;
     let go_there = elsewhere

@@ -86,7 +86,9 @@ impl JudgingOptions {
         let engine = global.engine(project, problems, &programs, overrides)?;
         first(&engine)?;
         let total = entries.len();
-        let plan = share.map(|_| self.plan(project, problems)).transpose()?;
+        let plan = share
+            .map(|_| self.plan(project, problems, &entries))
+            .transpose()?;
         let share = share.unwrap_or(Share::WHOLE);
         let mut places = 0..;
         entries.retain(|_| places.next().is_some_and(|place| share.holds(place)));
@@ -185,14 +187,20 @@ impl JudgingOptions {
         Ok(status)
     }
 
-    fn plan(&self, project: &Project, problems: &[Problem]) -> Result<Plan, store::Error> {
+    fn plan(
+        &self,
+        project: &Project,
+        problems: &[Problem],
+        entries: &[Entry<'_>],
+    ) -> Result<Plan, store::Error> {
         let mut planner = Planner::new(&project.languages, problems)?;
         problems
             .iter()
             .for_each(|problem| planner.add_solutions(problem));
+        let may_skip = entries.iter().any(|entry| entry.task.is_optional);
         planner.add(
             "options",
-            (self.fail_fast, self.time_limit, self.memory_limit),
+            (may_skip, self.fail_fast, self.time_limit, self.memory_limit),
         );
         Ok(planner.plan)
     }

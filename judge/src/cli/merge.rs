@@ -10,16 +10,17 @@ use super::publishing::{
     GradebookOptions, open_folder, parse_encoding, publish, publish_solutions,
 };
 use super::status::Status;
-use crate::class::{Adjustments, Catalogue, Folder, Record};
+use crate::class::{Adjustments, Catalogue, Folder, Gradebook, Record};
 use crate::cluster::Shards;
 use crate::model::units::count;
-use crate::model::{Diagnostic, Diagnostics, Judged, Problem, Results};
+use crate::model::{Class, Diagnostic, Diagnostics, Judged, Results};
 use crate::report::terminal;
+use crate::store;
 
 /// Join the shards of a run into the results that a single run gives
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Every shard: the --out of `judge grade --shard`, or the --json of `judge test --shard`
+    /// Every shard: the --out of `judge grade --shard`, the --json of `judge test --shard`, or a folder that holds these
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Where the results go
@@ -37,7 +38,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         inputs,
         out,
         gradebook,
-        encoding,
+        ..
     } = arguments;
     let shards = Shards::read(inputs)?;
     let files: Vec<PathBuf> = shards
@@ -53,47 +54,20 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
             .map(PathBuf::as_path),
     )?;
     let (isolation, differences) = (shards.isolation(), shards.differences());
-    let adjustments = shards.reports()[0]
-        .shard
-        .plan
-        .get(Adjustments::IN_PLAN)
-        .cloned();
+    let plan = &shards.reports()[0].shard.plan;
+    let adjustments = plan.get(Adjustments::IN_PLAN).cloned();
     let status = match shards.join() {
-        Judged::Solutions(_) if gradebook.gradebook.is_some() => {
-            let mistake =
-                Diagnostic::new("these are shards of `judge test`, which has no students");
-            return Err(Diagnostics::from(mistake.help("leave out --gradebook")).into());
-        }
-        Judged::Solutions(attempts) => {
-            let results = Results {
-                isolation: isolation.clone(),
-                attempts,
-            };
-            publish_solutions(&results, &open_folder(out)?)?
-        }
+        Judged::Solutions(attempts) => arguments.merge_solutions(&Results {
+            isolation: isolation.clone(),
+            attempts,
+        })?,
         Judged::Class(class, members) => {
-            let project = global.project()?;
-            let problems: Vec<Problem> = class
-                .problems
-                .iter()
-                .map(|set| project.stand_in(set))
-                .collect();
-            let all_ids = project.ids().unwrap_or_default();
-            let gradebook = gradebook.open(
-                *encoding,
-                &Catalogue::new(&problems, all_ids, &project.languages),
-            )?;
+            let gradebook = arguments.open_gradebook(global, &class)?;
             let folder = open_folder(out)?;
-            let in_folders = files.iter().filter(|file| file.ends_with(Folder::RESULTS));
-            let mut homes: Vec<&Path> = in_folders.filter_map(|file| file.parent()).collect();
-            homes.retain(|home| home.join(Folder::SOURCES).is_dir());
-            if homes.len() < files.len() {
-                output::warning(
-                    "sources/ is incomplete, since a shard's report came without its folder",
-                );
+            gather(&folder, &files)?;
+            if adjustments.is_none() {
+                folder.offer_adjustments()?;
             }
-            folder.gather(&homes)?;
-            folder.offer_adjustments()?;
             let own = out.join(Folder::ADJUSTMENTS);
             if Adjustments::digest(&own).is_some_and(|digest| Some(digest) != adjustments) {
                 output::warning(&format!(
@@ -111,4 +85,51 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         .iter()
         .for_each(|difference| output::warning(difference));
     Ok(status)
+}
+
+impl Arguments {
+    fn merge_solutions(&self, results: &Results) -> anyhow::Result<Status> {
+        let refusal = |why: String, help: &str| {
+            let message = format!("these are shards of `judge test`, {why}");
+            Err(Diagnostics::from(Diagnostic::new(message).help(help)).into())
+        };
+        if self.gradebook.gradebook.is_some() {
+            return refusal("which has no students".to_owned(), "leave out --gradebook");
+        }
+        let folder = open_folder(&self.out)?;
+        if Record::last(&folder).is_ok() {
+            let why = format!("and would replace a class's grades in {}", shown(&self.out));
+            return refusal(why, "give --out a folder of its own");
+        }
+        Ok(publish_solutions(results, &folder)?)
+    }
+
+    /// Nothing else in a merge reads the project, whose other problems may have columns too.
+    fn open_gradebook(
+        &self,
+        global: &Global,
+        class: &Class,
+    ) -> Result<Option<Gradebook>, Diagnostics> {
+        if self.gradebook.gradebook.is_none() {
+            return Ok(None);
+        }
+        let project = global.project()?;
+        let problems = Vec::from_iter(class.problems.iter().map(|set| project.stand_in(set)));
+        let all_ids = project.ids().unwrap_or_default();
+        let catalogue = Catalogue::new(&problems, all_ids, &project.languages);
+        self.gradebook.open(self.encoding, &catalogue)
+    }
+}
+
+/// Takes what lies beside the shards' `reports`.
+fn gather(folder: &Folder, reports: &[PathBuf]) -> Result<(), store::Error> {
+    let in_folders = reports
+        .iter()
+        .filter(|file| file.ends_with(Folder::RESULTS));
+    let mut homes: Vec<&Path> = in_folders.filter_map(|file| file.parent()).collect();
+    homes.retain(|home| home.join(Folder::SOURCES).is_dir());
+    if homes.len() < reports.len() {
+        output::warning("sources/ is incomplete, since a shard's report came without its folder");
+    }
+    folder.gather(&homes)
 }

@@ -36,7 +36,7 @@ use status::Status;
 
 /// Grades programs against testcases, in parallel and in a sandbox that needs no root.
 #[derive(Parser)]
-#[command(name = "judge", version, after_help = status::HELP)]
+#[command(name = "judge", version, after_help = format!("Exit status: {}", status::MEANINGS))]
 struct Arguments {
     #[command(flatten)]
     global: Global,

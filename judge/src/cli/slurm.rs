@@ -8,10 +8,12 @@ use clap::CommandFactory;
 use clap::parser::ValueSource;
 
 use super::output::{Stream, shown, word};
+use super::publishing::open_folder;
 use crate::class::Folder;
-use crate::cluster::slurm::{Jobs, Queue, submit};
-use crate::model::Plan;
+use crate::cluster::slurm::{Jobs, Outcome, Queue, submit};
 use crate::model::units::count;
+use crate::model::{Diagnostic, Diagnostics};
+use crate::store;
 
 /// The options of `grade` that are not handed on to a shard, which gets its own from the script.
 const NOT_FOR_SHARDS: [&str; 9] = [
@@ -28,9 +30,8 @@ const NOT_FOR_SHARDS: [&str; 9] = [
 const FOR_MERGING: [&str; 4] = ["root", "gradebook", "columns", "encoding"];
 
 pub struct Submission<'a> {
-    pub jobs: &'a Jobs,
+    pub jobs: &'a Jobs<'a>,
     pub folder: &'a Folder,
-    pub plan: &'a Plan,
     /// The adjustments in `--out`, unless the call names others.
     pub adjustments: Option<&'a Path>,
     pub is_fresh: bool,
@@ -40,89 +41,137 @@ pub struct Submission<'a> {
 impl Submission<'_> {
     /// Returns whether every shard is done, so that there was nothing to submit.
     pub fn send(&self) -> anyhow::Result<bool> {
-        let Self { jobs, folder, .. } = self;
-        let all = 1..=jobs.shards().len();
-        let undone: Vec<usize> = all
-            .filter(|index| self.is_fresh || !jobs.is_done(*index, self.plan))
-            .collect();
-        if undone.is_empty() && !self.is_dry {
+        let jobs = self.jobs;
+        let is_new = self.is_fresh || !jobs.is_repeated();
+        let outcome = |index| {
+            if is_new {
+                Outcome::Missing
+            } else {
+                jobs.outcome(index)
+            }
+        };
+        let outcomes: Vec<Outcome> = (1..=jobs.count).map(outcome).collect();
+        let mut undone: Vec<usize> = (1..=jobs.count).collect();
+        undone.retain(|index| outcomes[index - 1] != Outcome::Done);
+        if self.is_dry {
+            return self.rehearse(&undone).map(|()| false);
+        }
+        if undone.is_empty() {
             return Ok(true);
         }
-        let mut queue = if self.is_dry {
-            Queue::default()
-        } else {
-            jobs.queue()?
-        };
-        let missing: Vec<usize> = undone
-            .iter()
-            .copied()
-            .filter(|index| !queue.shards.contains(index))
-            .collect();
 
-        let mut grade = given("grade", |id| !NOT_FOR_SHARDS.contains(&id))?;
-        grade.push(option("reuse", &folder.path));
-        grade.extend(self.adjustments.map(|file| option("adjustments", file)));
-        let mut merge = given("merge", |id| FOR_MERGING.contains(&id))?;
-        merge.push(option("out", &folder.path));
-        merge.extend(jobs.shards().into_iter().map(OsString::from));
-
-        let say = |text: String| Stream::Stdout.print(&(text + "\n"));
-        if self.is_dry {
-            say(format!(
-                "nothing was submitted; adapt {} if you like, and leave out --dry-run to run:",
-                shown(&jobs.script())
-            ));
-            if !missing.is_empty() {
-                say(spelled(&jobs.array(&missing, &grade)));
+        let queue = jobs.queue()?;
+        if !queue.shards.is_empty() {
+            let busy = format!(
+                "{} still queued or running",
+                count(queue.shards.len(), "shard")
+            );
+            if is_new {
+                let mistake = Diagnostic::new(format!(
+                    "{busy}, from an earlier call that this one would replace"
+                ));
+                let help = format!(
+                    "wait for the jobs to end, or run `scancel --name={}`",
+                    jobs.name()
+                );
+                return Err(Diagnostics::from(mistake.help(help)).into());
             }
-            say(spelled(&jobs.merge(&["ARRAY".to_owned()].into(), &merge)));
-            return Ok(false);
+            say(&busy);
         }
+        undone.retain(|index| !queue.shards.contains(index));
+        let faulty = undone
+            .iter()
+            .filter(|index| outcomes[*index - 1] == Outcome::Faulty)
+            .count();
+        if faulty > 0 {
+            say(&format!(
+                "{} met a judge error; should it recur, {} has the cause",
+                count(faulty, "shard"),
+                shown(&jobs.log("merge.log"))
+            ));
+        }
+        self.clear(&undone)?;
+        self.submit(&undone, queue).map(|()| false)
+    }
+
+    fn rehearse(&self, shards: &[usize]) -> anyhow::Result<()> {
+        let jobs = self.jobs;
+        say(&format!(
+            "nothing was submitted; adapt {} if you like, and leave out --dry-run to run:",
+            shown(&jobs.script())
+        ));
+        if !shards.is_empty() {
+            say(&spelled(&jobs.array(shards, &self.grade()?)));
+        }
+        say(&spelled(
+            &jobs.merge(&["ARRAY".to_owned()].into(), &self.merge()?),
+        ));
+        Ok(())
+    }
+
+    /// A task that never starts must not leave an earlier run's report to be merged.
+    fn clear(&self, shards: &[usize]) -> Result<(), store::Error> {
         if self.is_fresh {
-            folder.forget()?;
+            self.folder.forget()?;
         }
-        for index in &missing {
-            // A task that never starts must not leave an earlier run's report to be merged.
-            let shard = Folder::open(&jobs.shard(*index), || ())?;
+        for index in shards {
+            let shard = open_folder(&self.jobs.shard(*index))?;
             shard.withdraw()?;
             if self.is_fresh {
                 shard.forget()?;
             }
         }
-        if !queue.shards.is_empty() {
-            say(format!(
-                "{} still queued or running",
-                count(queue.shards.len(), "shard")
-            ));
-        }
-        if !missing.is_empty() {
-            let array = submit(&mut jobs.array(&missing, &grade))?;
-            say(format!(
+        self.jobs.note_order()
+    }
+
+    fn submit(&self, shards: &[usize], mut queue: Queue) -> anyhow::Result<()> {
+        let jobs = self.jobs;
+        if !shards.is_empty() {
+            let array = submit(&mut jobs.array(shards, &self.grade()?))?;
+            say(&format!(
                 "submitted {} of {} as job array {array}",
-                count(missing.len(), "shard"),
-                jobs.shards().len()
+                count(shards.len(), "shard"),
+                jobs.count
             ));
             queue.arrays.insert(array);
         }
-        if !missing.is_empty() || queue.merges.is_empty() {
-            let job = submit(&mut jobs.merge(&queue.arrays, &merge))?;
-            say(format!(
+        if !shards.is_empty() || !queue.has_merge {
+            let job = submit(&mut jobs.merge(&queue.arrays, &self.merge()?))?;
+            say(&format!(
                 "submitted job {job}, which then merges the shards into {}",
-                shown(&folder.path)
+                shown(&self.folder.path)
             ));
         }
-        say(format!(
-            "script: {}\nlogs: {}\nnext: when the jobs have ended, the same command{} shows the grades, or submits what was lost",
-            shown(&jobs.script()),
-            shown(&jobs.log("")),
-            if self.is_fresh {
-                " without --fresh"
-            } else {
-                ""
-            }
+        say(&format!("script: {}", shown(&jobs.script())));
+        say(&format!("logs: {}", shown(&jobs.log(""))));
+        let without = if self.is_fresh {
+            " without --fresh"
+        } else {
+            ""
+        };
+        say(&format!(
+            "next: when the jobs have ended, the same command{without} shows the grades, or submits what was lost"
         ));
-        Ok(false)
+        Ok(())
     }
+
+    fn grade(&self) -> anyhow::Result<Vec<OsString>> {
+        let mut words = given("grade", |id| !NOT_FOR_SHARDS.contains(&id))?;
+        words.push(option("reuse", &self.folder.path));
+        words.extend(self.adjustments.map(|file| option("adjustments", file)));
+        Ok(words)
+    }
+
+    fn merge(&self) -> anyhow::Result<Vec<OsString>> {
+        let mut words = given("merge", |id| FOR_MERGING.contains(&id))?;
+        words.push(option("out", &self.folder.path));
+        words.extend(self.jobs.shards().into_iter().map(OsString::from));
+        Ok(words)
+    }
+}
+
+fn say(line: &str) {
+    Stream::Stdout.print(&format!("{line}\n"));
 }
 
 /// This binary's `command`, with those arguments of the present call whose ids are `wanted`.

@@ -9,8 +9,8 @@ use crate::project::Project;
 use crate::report::github::Annotation;
 use crate::{author, engine, report, sandbox};
 
-pub const HELP: &str = "Exit status: 0 all as expected, 1 a verdict was not the expected one, 2 the call, a spec or the \
-                        cases are wrong, 3 the judge could not do its job, 130 interrupted.";
+pub const MEANINGS: &str = "0 all as expected, 1 a verdict was not the expected one, or `stress` or `audit` found \
+    something, 2 the call, a spec or the cases are wrong, 3 the judge could not do its job, 130 interrupted.";
 
 /// Where several apply, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

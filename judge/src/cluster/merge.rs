@@ -1,144 +1,29 @@
-//! Reads shards' reports, and joins them only if together they are one whole run.
+//! Joins shards, but only if together they are one whole run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
-
-use crate::class::Folder;
+use super::report::Report;
 use crate::config::wording::shown;
 use crate::model::text::visible;
 use crate::model::{Diagnostic, Diagnostics, Judged, Layer, Shard};
 
-const RUN_AGAIN: &str = "run that shard again; `judge grade` carries on where it stopped";
-/// The most shards that one message names.
+/// The most shards, or differences, that one message names.
 const NAMED: usize = 10;
-
-/// The JSON report of one finished shard.
-pub struct Report {
-    pub file: PathBuf,
-    pub isolation: Vec<Layer>,
-    pub shard: Shard,
-}
-
-#[derive(Deserialize)]
-struct Stored<S> {
-    isolation: Vec<Layer>,
-    attempts: Vec<IgnoredAny>,
-    shard: S,
-}
-
-#[derive(Deserialize)]
-struct Versioned {
-    version: u32,
-}
-
-impl<S: DeserializeOwned> Stored<S> {
-    fn read(file: &Path) -> io::Result<Self> {
-        Ok(serde_json::from_reader(BufReader::new(File::open(file)?))?)
-    }
-}
 
 /// Every shard of one run, in order.
 pub struct Shards(Vec<Report>);
-
-impl Report {
-    /// `input` is the report, or the folder that holds it.
-    pub fn read(input: &Path) -> Result<Self, Diagnostic> {
-        let file = match input.is_dir() {
-            true => input.join(Folder::RESULTS),
-            false => input.to_owned(),
-        };
-        let refusal =
-            |why: &str, help: &str| Diagnostic::new(format!("{} {why}", shown(&file))).help(help);
-        let unreadable = |error: io::Error| match error.kind() {
-            io::ErrorKind::NotFound => {
-                refusal("is missing, so its shard has not finished", RUN_AGAIN)
-            }
-            _ => refusal(
-                &format!("cannot be read: {error}"),
-                "name the --out of `judge grade --shard`, or the --json of `judge test --shard`",
-            ),
-        };
-        // The version decides how the rest is read.
-        let version = Stored::<Option<Versioned>>::read(&file)
-            .map_err(unreadable)?
-            .shard;
-        match version {
-            Some(Versioned {
-                version: Shard::VERSION,
-            }) => {}
-            Some(_) => {
-                return Err(refusal(
-                    "is from a later version of judge",
-                    "merge it with that version",
-                ));
-            }
-            None => {
-                return Err(refusal(
-                    "is not a shard",
-                    "merge only what was made with --shard K/N",
-                ));
-            }
-        }
-        let Stored {
-            isolation,
-            attempts,
-            shard,
-        } = Stored::<Shard>::read(&file).map_err(unreadable)?;
-        let held = match &shard.judged {
-            Judged::Solutions(attempts) => attempts.len(),
-            Judged::Class(_, members) => members.len(),
-        };
-        let is_whole = shard.share.is_valid()
-            && shard.share.places(shard.total).take(held + 1).count() == held
-            && shard.judged.attempts().len() == attempts.len();
-        if !(shard.is_finished && is_whole) {
-            return Err(refusal(
-                &format!("holds shard {}, which is unfinished", shard.share),
-                RUN_AGAIN,
-            ));
-        }
-        Ok(Self {
-            file,
-            isolation,
-            shard,
-        })
-    }
-
-    /// Why the two are not of one run.
-    fn disagreement(&self, other: &Self) -> Option<String> {
-        let [own, other] = [self, other].map(|report| &report.shard);
-        let kind = |shard: &Shard| matches!(shard.judged, Judged::Class(..));
-        if kind(own) != kind(other) {
-            return Some("one is of `judge grade`, and one of `judge test`".to_owned());
-        }
-        if own.share.count != other.share.count {
-            return Some(format!("they are shards {} and {}", own.share, other.share));
-        }
-        let names: BTreeSet<&String> = own.plan.keys().chain(other.plan.keys()).collect();
-        let differing = names
-            .into_iter()
-            .filter(|name| own.plan.get(*name) != other.plan.get(*name));
-        let differing: Vec<String> = differing.take(NAMED).map(visible).collect();
-        let is_alike = differing.is_empty() && own.total == other.total;
-        (!is_alike).then(|| format!("they differ in the {}", differing.join(", the ")))
-    }
-}
 
 impl Shards {
     /// There is at least one input.
     pub fn read(inputs: &[PathBuf]) -> Result<Self, Diagnostics> {
         let (mut reports, mut mistakes) = (BTreeMap::<usize, Report>::new(), Vec::new());
-        for input in inputs {
-            let checked = Report::read(input).and_then(|report| {
+        for found in inputs.iter().flat_map(|input| Report::find(input)) {
+            let checked = found.and_then(|report| {
                 let both =
                     |other: &Report| format!("{} and {}", shown(&other.file), shown(&report.file));
                 if let Some(first) = reports.values().next()
-                    && let Some(why) = first.disagreement(&report)
+                    && let Some(why) = disagreement(&first.shard, &report.shard)
                 {
                     let mistake =
                         Diagnostic::new(format!("{} are not of one run: {why}", both(first)));
@@ -257,6 +142,27 @@ impl Shards {
             }
         }
     }
+}
+
+/// Why the two are not of one run.
+fn disagreement(own: &Shard, other: &Shard) -> Option<String> {
+    let is_class = |shard: &Shard| matches!(shard.judged, Judged::Class(..));
+    if is_class(own) != is_class(other) {
+        return Some("one is of `judge grade`, and one of `judge test`".to_owned());
+    }
+    if own.share.count != other.share.count {
+        return Some(format!("they are shards {} and {}", own.share, other.share));
+    }
+    let names: BTreeSet<&String> = own.plan.keys().chain(other.plan.keys()).collect();
+    let differing = names
+        .into_iter()
+        .filter(|name| own.plan.get(*name) != other.plan.get(*name));
+    let differing: Vec<String> = differing.take(NAMED).map(visible).collect();
+    if !differing.is_empty() {
+        return Some(format!("they differ in the {}", differing.join(", the ")));
+    }
+    (own.total != other.total)
+        .then(|| format!("they are shares of {} and of {}", own.total, other.total))
 }
 
 /// Gathers what was dealt out.

@@ -4,7 +4,8 @@
 
 mod merge;
 mod plan;
+mod report;
 pub mod slurm;
 
-pub use merge::{Report, Shards};
+pub use merge::Shards;
 pub use plan::{Planner, machine};

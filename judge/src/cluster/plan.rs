@@ -21,23 +21,14 @@ impl<'a> Planner<'a> {
             plan: Plan::new(),
         };
         planner.add("version of judge", env!("CARGO_PKG_VERSION"));
-        let commands = languages.iter().map(|language| {
-            let Language {
-                name,
-                extensions,
-                compile,
-                run,
-                time_factor,
-                memory_allowance,
-                ..
-            } = language;
+        let commands = languages.iter().map(|each| {
             (
-                name,
-                extensions,
-                compile,
-                run,
-                time_factor,
-                memory_allowance,
+                &each.name,
+                &each.extensions,
+                &each.compile,
+                &each.run,
+                each.time_factor,
+                each.memory_allowance,
             )
         });
         planner.add("languages", Vec::from_iter(commands));

@@ -1,21 +1,22 @@
 //! Hands the shards of a class to Slurm, through `sbatch` and `squeue`.
 //!
-//! Nothing is remembered of earlier jobs. The shards' folders say what is done, and Slurm says what
-//! is under way, so the same call is right however much was lost.
+//! Of earlier jobs, only a digest of what they were asked is kept. The shards' folders say what is
+//! done, and Slurm says what is under way, so the same call is right however much was lost.
 
 use std::collections::BTreeSet;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::Report;
+use super::report::Report;
 use crate::class::Folder;
 use crate::model::text::visible;
-use crate::model::{Plan, Share, Verdict};
+use crate::model::{Attempt, Plan, Share, Verdict};
 use crate::store::{self, failed};
 
 const SCRIPT: &str = include_str!("job.sh");
+const ORDER: &str = ".order";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -26,9 +27,20 @@ pub enum Error {
 }
 
 /// The files of a class's jobs, in `slurm/` under its folder of results.
-pub struct Jobs {
+pub struct Jobs<'a> {
     top: PathBuf,
-    count: usize,
+    pub count: usize,
+    plan: &'a Plan,
+    /// A digest of all that the tasks are asked to do.
+    order: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// It met a judge error, which may have been the node's fault.
+    Faulty,
+    Missing,
 }
 
 /// The jobs of this class that have not ended.
@@ -36,15 +48,24 @@ pub struct Jobs {
 pub struct Queue {
     pub shards: BTreeSet<usize>,
     pub arrays: BTreeSet<String>,
-    pub merges: Vec<String>,
+    pub has_merge: bool,
 }
 
-impl Jobs {
-    /// Writes the script, unless it is there.
-    pub fn prepare(folder: &Folder, count: usize) -> Result<Self, store::Error> {
+impl<'a> Jobs<'a> {
+    /// Writes the script, unless it is there. `conditions` are the options that bear on verdicts
+    /// and in which shards may still differ.
+    pub fn prepare(
+        folder: &Folder,
+        count: usize,
+        plan: &'a Plan,
+        conditions: &str,
+    ) -> Result<Self, store::Error> {
+        let order = blake3::hash(format!("{count} {plan:?} {conditions}").as_bytes());
         let jobs = Self {
             top: folder.path.join("slurm"),
             count,
+            plan,
+            order: order.to_string(),
         };
         if !jobs.script().exists() {
             store::create(&jobs.script(), SCRIPT.as_bytes())?;
@@ -70,28 +91,39 @@ impl Jobs {
         (1..=self.count).map(|index| self.shard(index)).collect()
     }
 
-    /// A judge error may have been the node's fault, so it leaves a shard undone.
-    pub fn is_done(&self, index: usize, plan: &Plan) -> bool {
-        Report::read(&self.shard(index)).is_ok_and(|Report { shard, .. }| {
-            let is_sound = shard
-                .judged
-                .attempts()
-                .iter()
-                .all(|attempt| attempt.verdict != Verdict::JudgeError);
-            is_sound
-                && shard.plan == *plan
-                && shard.share
-                    == Share {
-                        index,
-                        count: self.count,
-                    }
-        })
+    /// Whether the last tasks that were submitted had the same work to do.
+    pub fn is_repeated(&self) -> bool {
+        std::fs::read(self.top.join(ORDER)).is_ok_and(|last| last == self.order.as_bytes())
+    }
+
+    /// No report of another order may be left when this is called.
+    pub fn note_order(&self) -> Result<(), store::Error> {
+        store::create(&self.top.join(ORDER), self.order.as_bytes())
+    }
+
+    /// A task reads the files as they are when it starts, so its plan may not be the order's.
+    pub fn outcome(&self, index: usize) -> Outcome {
+        let share = Share {
+            index,
+            count: self.count,
+        };
+        let is_fault = |attempt: &&Attempt| attempt.verdict == Verdict::JudgeError;
+        match Report::read(&self.shard(index).join(Folder::RESULTS)) {
+            Ok(Report { shard, .. }) if shard.plan == *self.plan && shard.share == share => {
+                match shard.judged.attempts().iter().any(is_fault) {
+                    true => Outcome::Faulty,
+                    false => Outcome::Done,
+                }
+            }
+            _ => Outcome::Missing,
+        }
     }
 
     pub fn queue(&self) -> Result<Queue, Error> {
         let mut squeue = Command::new("squeue");
         squeue.args([
             "--noheader",
+            "--all",
             "--array",
             "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED",
             "--format=%F %K",
@@ -104,7 +136,7 @@ impl Jobs {
                     queue.shards.insert(index);
                     queue.arrays.insert(job.to_owned());
                 }
-                Err(_) => queue.merges.push(job.to_owned()),
+                Err(_) => queue.has_merge = true,
             }
         }
         Ok(queue)
@@ -148,7 +180,8 @@ impl Jobs {
         sbatch
     }
 
-    fn name(&self) -> String {
+    /// Every job of this folder has it.
+    pub fn name(&self) -> String {
         let folder = blake3::hash(self.top.as_os_str().as_encoded_bytes());
         format!("judge-{}", &folder.to_hex()[..8])
     }
@@ -163,8 +196,7 @@ pub fn submit(sbatch: &mut Command) -> Result<String, Error> {
 }
 
 fn output(command: &mut Command) -> Result<String, Error> {
-    let name = |program: &OsStr| Path::new(program).display().to_string();
-    let program = name(command.get_program());
+    let program = command.get_program().display().to_string();
     match command.stdin(Stdio::null()).output() {
         Err(error) => Err(Error::Missing(program, error)),
         Ok(output) if output.status.success() => {

@@ -6,18 +6,15 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 
 use encoding_rs::Encoding;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memchr;
 
 use super::CHUNK;
+use crate::model::text::decoded;
 
 /// An input as programs get it: LF line ends, no BOM, and a final newline unless it is empty.
 /// UTF-16 with a BOM becomes UTF-8; other bytes pass through.
 pub fn normalised(input: impl Read) -> impl Read {
-    let decoded = DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(input);
+    let decoded = decoded(input);
     LineEnds {
         // Read a few bytes at a time, the decoder cuts its last character short.
         inner: io::BufReader::with_capacity(16, decoded),

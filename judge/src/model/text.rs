@@ -1,13 +1,23 @@
-//! Makes untrusted bytes safe to show: what comes out is one line of printable text.
+//! Untrusted bytes as text: decoded, or safe to show as one line of printable characters.
 
 use std::fmt::Write;
+use std::io::Read;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_width::UnicodeWidthChar;
 
 use super::Excerpt;
 
 /// The widest line that an excerpt keeps, in characters.
 const EXCERPT_WIDTH: usize = 200;
+
+/// Drops a BOM, and turns UTF-16 that has one into UTF-8. Other bytes pass through.
+pub fn decoded(text: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(text)
+}
 
 /// Escapes control characters, invisible ones and invalid UTF-8.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {

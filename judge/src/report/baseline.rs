@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::json::VERSION;
-use crate::model::text::visible;
+use crate::model::text::{decoded, visible};
 use crate::model::units::{count, time};
 use crate::model::{Attempt, CaseResult, Results, Verdict};
 
@@ -58,11 +58,8 @@ pub struct Change<'a> {
 
 impl Baseline {
     pub fn read(file: impl Read) -> Result<Self, String> {
-        let text = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .build(file);
-        let baseline: Self =
-            serde_json::from_reader(BufReader::new(text)).map_err(|error| error.to_string())?;
+        let baseline: Self = serde_json::from_reader(BufReader::new(decoded(file)))
+            .map_err(|error| error.to_string())?;
         match baseline.schema {
             VERSION => Ok(baseline),
             other => Err(format!("its schema is {other}, and not {VERSION}")),

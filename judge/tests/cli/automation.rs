@@ -133,11 +133,21 @@ fn under_actions_a_mistake_in_a_spec_is_annotated_on_its_line() {
 #[test]
 fn init_adds_a_workflow_to_a_project_and_never_replaces_one() {
     let project = Project::sum();
-    project
-        .judge(["init", "--workflow"])
+    for folder in ["testcases", "."] {
+        let _ = fs::remove_dir_all(project.path(".github"));
+        Ran::of(
+            project
+                .command(["init", "--workflow"])
+                .current_dir(project.path(folder)),
+        )
         .exits(0)
-        .says("created .github/workflows/judge.yml")
         .never_says("problems/");
+        assert!(
+            project
+                .read(".github/workflows/judge.yml")
+                .contains("judge test")
+        );
+    }
     project.write(".github/workflows/judge.yml", "mine");
     project.judge(["init", "--workflow"]).exits(2);
     assert_eq!(project.read(".github/workflows/judge.yml"), "mine");
@@ -186,7 +196,16 @@ fn completions_and_the_man_page_know_every_command() {
         .exits(0)
         .says(".TH judge 1")
         .says(".SH \"JUDGE RUN\"")
-        .says("time\\-limit");
+        .says("time\\-limit")
+        .says("JUDGE_CACHE_DIR");
+}
+
+#[test]
+fn empty_variables_are_as_good_as_none() {
+    let project = Project::sum().file("a", SUM_SH);
+    let empty = [("JUDGE_CACHE_DIR", ""), ("JUDGE_CACHE_SIZE", "")];
+    Ran::of(project.command(["run", "sum", "a"]).envs(empty)).exits(0);
+    assert!(project.path(".judge").is_dir());
 }
 
 #[test]

@@ -21,4 +21,5 @@ mod machines;
 mod manual;
 mod refusals;
 mod shards;
+mod slurm;
 mod stressing;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::symlink;
 
-use crate::harness::{Project, SUM_SH};
+use crate::harness::{Project, SUM_RS, SUM_SH};
 
 const MIB: u64 = 1 << 20;
 
@@ -83,7 +83,8 @@ fn a_spec_past_a_limit_is_refused() {
 fn an_argument_past_a_limit_is_refused() {
     let project = solved().file("new.in", "2 2\n");
     let (id, name) = ("a".repeat(65), "a".repeat(201));
-    let calls: [(&[&str], &str); 7] = [
+    let calls: [(&[&str], &str); 8] = [
+        (&["gen", "sum", "--count", "10001"], "10000"),
         (&["new", &id], "64 bytes"),
         (&["add", "sum", "new.in", "--name", &name], "200 bytes"),
         (&["audit", "--trials", "1000001"], "1000000"),
@@ -138,7 +139,16 @@ fn an_upload_past_a_limit_is_left_out_and_the_rest_are_graded() {
         "class/one/{}a.rs",
         format!("{}/", "a".repeat(99)).repeat(10)
     );
+    // Members of a gzip file may follow one another, which makes 257 MiB of zeros cheap.
+    let mut zeros = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    zeros.write_all(&[0; 1 << 20]).unwrap();
+    let endless = [
+        packed([("target/a".to_owned(), 257 * MIB)]),
+        zeros.finish().unwrap().repeat(257),
+    ]
+    .concat();
     let uploads = [
+        (course().file("class/one/a.tgz", endless), "256 MiB"),
         (heavy, "64 MiB at most"),
         (course().file(long, ""), "1000 bytes"),
     ];
@@ -158,6 +168,33 @@ fn a_table_past_the_limit_is_refused() {
         let ran = project.judge(["grade", "class", "--out", "out", option, "table.csv"]);
         ran.exits(2).says("table.csv is larger than 32 MiB");
     }
+}
+
+#[test]
+fn a_header_is_looked_for_in_the_first_rows_of_a_table() {
+    for (titles, status) in [(29, 0), (30, 2)] {
+        let table = "title,\n".repeat(titles) + "student,score\none,5\n";
+        let project = Project::sum()
+            .file("class/one/sum", SUM_SH)
+            .file("table.csv", table);
+        project
+            .judge([
+                "grade",
+                "class",
+                "--out",
+                "out",
+                "--adjustments",
+                "table.csv",
+            ])
+            .exits(status);
+    }
+}
+
+#[test]
+fn a_reference_past_the_limit_is_not_mutated() {
+    let long = format!("{SUM_RS}{}", "\n".repeat(256 << 10));
+    let project = Project::sum().solution("reference.rs", long);
+    project.judge(["audit"]).says("longer than 256 KiB");
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! `--shard` and `judge merge`. `.ci/slurm` tries them on a real cluster.
+//! `--shard` and `judge merge`.
 
 use std::fs;
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
@@ -124,6 +125,62 @@ fn merged_shards_of_a_test_equal_a_single_run_with_its_exit_status() {
 }
 
 #[test]
+fn shards_are_found_in_folders_and_read_from_pipes() {
+    let project = course().file("artifacts/package.json", "[1]");
+    for k in 1..=2 {
+        project.words(&format!(
+            "test --shard {k}/2 --json artifacts/{k}/shard.json"
+        ));
+        project.words(&format!("grade class --shard {k}/2 --out graded/{k}"));
+    }
+    project.words("test --json artifacts/whole.json");
+    project.write("judge.toml", "a merge does not read this");
+    let marked = format!("\u{feff}{}", project.read("artifacts/2/shard.json"));
+    project.write("marked.json", marked);
+    for inputs in [
+        "artifacts",
+        "artifacts/1 artifacts/2",
+        "artifacts/1 marked.json",
+    ] {
+        project
+            .words(&format!("merge {inputs} --out tested"))
+            .exits(0);
+        assert_eq!(
+            project.unmeasured("tested/results.json"),
+            project.unmeasured("artifacts/whole.json")
+        );
+    }
+    let mut cat = Command::new("cat")
+        .arg(project.path("marked.json"))
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut merge = project.command(["merge", "artifacts/1", "/dev/stdin", "--out", "piped"]);
+    Ran::of(merge.stdin(cat.stdout.take().unwrap())).exits(0);
+    cat.wait().unwrap();
+    for _ in 0..2 {
+        project
+            .words("merge graded --out graded/all")
+            .exits(0)
+            .says("5 students")
+            .never_says("warning");
+    }
+}
+
+#[test]
+fn shards_of_a_test_never_replace_the_grades_of_a_class() {
+    let project = course();
+    project.words("grade class --out out").exits(0);
+    let before = project.tree("out");
+    project.words("test --shard 1/1 --json 1.json").exits(0);
+    project
+        .words("merge 1.json --out out")
+        .exits(2)
+        .says("a class's grades in out");
+    assert_eq!(project.tree("out"), before);
+}
+
+#[test]
 fn copies_of_a_project_in_other_places_merge_where_there_is_no_project() {
     let (copies, elsewhere) = ([course(), course()], Project::empty());
     for (k, copy) in (1..).zip(&copies) {
@@ -151,8 +208,12 @@ fn a_missing_repeated_or_unfinished_shard_is_refused_and_nothing_is_written() {
     };
     refuses("1 3", "shard 2 of 3 is missing");
     refuses("1 2 2 3", "are both shard 2/3");
-    refuses("1 2 3 whole", "is not a shard");
-    refuses("judge.toml", "cannot be read");
+    refuses("1 2 3 whole", "whole/results.json holds no shard");
+    refuses("class/one/sum", "holds no shard");
+    refuses("1 2 class", "class holds no shard");
+    refuses("1 2 4", "4 is missing");
+    project.write("cut/3.json", &project.read("3/results.json")[..500]);
+    refuses("1 2 cut", "cut/3.json is cut short or damaged");
     project.edit_json("3/results.json", |report| {
         report["shard"]["is_finished"] = false.into();
     });
@@ -162,7 +223,7 @@ fn a_missing_repeated_or_unfinished_shard_is_refused_and_nothing_is_written() {
     });
     refuses("1 2 3", "from a later version");
     fs::remove_file(project.path("3/results.json")).unwrap();
-    refuses("1 2 3", "its shard has not finished");
+    refuses("1 2 3", "3/results.json is missing");
 }
 
 #[test]
@@ -198,6 +259,11 @@ fn shards_of_different_runs_are_refused_with_what_differs() {
     project.grade_shards(2);
     project.words("grade class --shard 2/3 --out 3");
     project.words("test --shard 2/2 --json 2.json");
+    project.words("test --shard 1/2 --json 1.json --strict");
+    project
+        .words("merge 1.json 2.json --out all")
+        .exits(2)
+        .says("the options");
     for (other, why) in [
         ("3", "shards 1/2 and 2/3"),
         ("2.json", "one of `judge test`"),
@@ -250,21 +316,4 @@ fn shards_of_version_1_still_merge() {
         }
         assert_eq!(merged[0]["verdict"], "WA");
     }
-}
-
-#[test]
-fn slurm_that_is_not_installed_is_named_and_a_dry_run_needs_none() {
-    let project = course();
-    let without_slurm = |line: &str| Ran::of(project.command(line.split(' ')).env("PATH", ""));
-    without_slurm("grade class --out out --slurm 3")
-        .exits(3)
-        .says("a machine that can submit jobs to Slurm");
-    project.write("out/slurm/job.sh", "adapted");
-    without_slurm("grade class --out out --slurm 3 --dry-run --fail-fast -j 9")
-        .exits(0)
-        .says("--array=1-3")
-        .says("--fail-fast")
-        .never_says("--jobs")
-        .says("afterany");
-    assert_eq!(project.read("out/slurm/job.sh"), "adapted");
 }

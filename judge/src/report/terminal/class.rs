@@ -17,8 +17,7 @@ const NAME_WIDTH: usize = 40;
 const LISTED: usize = 30;
 const AMBIGUOUS: &str =
     "not judged until you name the problem with --problem, or the file in the adjustments";
-const UNJUDGED: &str =
-    "without a score, since the judge failed; mend the cause and run the same command";
+const UNJUDGED: &str = "without a score, since the judge failed; mend the cause and grade again";
 
 /// Takes the members one at a time, and keeps only their lines.
 pub struct Table<'a> {

@@ -64,6 +64,11 @@ fn an_archive_past_a_limit_is_left_out() {
         uploading("a.zip", zipped(&[("a.c", vec![0; (16 << 20) + 1])])),
         "larger than 16 MiB",
     );
+    let long = "a".repeat(254) + ".c";
+    is_left_out(
+        uploading("a.zip", zipped(&[(&*long, "")])),
+        "255 in each part",
+    );
     let names: Vec<String> = (0..1001).map(|number| format!("{number}.c")).collect();
     let many: Vec<(&str, &str)> = names.iter().map(|name| (&**name, "")).collect();
     is_left_out(uploading("a.zip", zipped(&many)), "1000 files at most");
