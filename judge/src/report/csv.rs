@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 
-use super::phrases::{adjustments, attempt_message, lateness};
+use super::phrases::{adjustments, attempt_message, first_surprise, lateness};
 use crate::model::text::readable;
 use crate::model::units::mark;
 use crate::model::{Class, Member, Members, Results, Verdict};
@@ -84,7 +84,13 @@ fn row(class: &Class, member: &Member) -> Vec<String> {
         let is_unjudged = attempt.cases.is_empty() || attempt.verdict == Verdict::JudgeError;
         notes.extend(
             is_unjudged
-                .then(|| attempt_message(attempt))
+                .then(|| match first_surprise(attempt) {
+                    // Not its message, in which a checker's words may differ from run to run.
+                    Some(case) if attempt.message.is_empty() => {
+                        format!("judge error at {}", case.name)
+                    }
+                    _ => attempt_message(attempt),
+                })
                 .into_iter()
                 .chain(adjustments(&work.terms))
                 .map(about),

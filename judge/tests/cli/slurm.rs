@@ -80,6 +80,11 @@ fn a_shard_that_met_a_judge_error_is_submitted_again_with_that_reason() {
         .spec("[check]\nprogram = 'check'\nprotocol = 'testlib'\n")
         .file("problems/sum/check", checker);
     grade(&project, "--slurm 2").exits(0);
+    assert!(
+        project
+            .read("out/slurm/shards/2/grades.csv")
+            .contains("judge error at 1")
+    );
     grade(&project, "--slurm 2")
         .says("1 shard met a judge error")
         .says("submitted 1 shard of 2");
