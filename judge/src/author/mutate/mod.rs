@@ -9,6 +9,7 @@ mod outline;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 use std::ops::Range;
 
@@ -45,7 +46,10 @@ pub fn mutations(source: &[u8], dialect: Dialect) -> Vec<Mutation> {
     // Other bytes stand only in names, comments and literals, whatever their encoding.
     let ascii = |byte: &u8| if byte.is_ascii() { *byte as char } else { '_' };
     let text: String = source.iter().map(ascii).collect();
-    let outline = Outline::of(&text, dialect);
+    let mut outline = Outline::of(&text, dialect);
+    for tokens in unused::unused(&outline) {
+        outline.pass_over(tokens);
+    }
     let mut all = Vec::new();
     for at in (0..outline.len()).filter(|at| outline.is_live(*at)) {
         all.extend(operators::changes(&outline, at));

@@ -45,7 +45,7 @@ const OPPOSITE_CALLS: [(&str, &str, ChangeKind); 6] = [
     ("min", "max", Comparison),
     ("min_element", "max_element", Comparison),
     ("lower_bound", "upper_bound", Comparison),
-    ("any", "all", Logic),
+    ("any_of", "all_of", Logic),
     ("floor", "ceil", Arithmetic),
     ("wrapping_add", "wrapping_sub", Arithmetic),
 ];
@@ -70,6 +70,7 @@ pub fn changes(outline: &Outline<'_>, at: usize) -> Vec<Mutation> {
     let (text, span) = (outline.text(at), outline.span(at, at));
     let change = |kind, new: &str| Mutation::new(kind, span.clone(), new);
     let is_called = outline.text(at + 1) == "(" && outline.before(at) != "fn";
+    let is_method = is_called && outline.before(at) == ".";
     let calls = OPPOSITE_CALLS.iter().filter(|_| is_called);
     let pairs = OPPOSITES.iter().chain(calls);
     let pairs = pairs.flat_map(|&(a, b, kind)| [(a, b, kind), (b, a, kind)]);
@@ -89,10 +90,12 @@ pub fn changes(outline: &Outline<'_>, at: usize) -> Vec<Mutation> {
         "while" if outline.before(at) != "}" || outline.dialect == Dialect::Rust => {
             all.push(change(Logic, "if"));
         }
+        "any" if is_method => all.push(change(Logic, "all")),
+        "all" if is_method => all.push(change(Logic, "any")),
         "..=" => all.push(change(Bound, "..")),
         ".." => all.extend(range_ends(outline, at)),
         "<" if is_loop_condition(outline, at) => all.push(change(Bound, "+ 1 <")),
-        "rev" | "abs" if outline.before(at) == "." && outline.partner(at + 1) == Some(at + 2) => {
+        "rev" | "abs" if is_method && outline.partner(at + 1) == Some(at + 2) => {
             all.push(Mutation::new(Statement, outline.span(at - 1, at + 2), ""));
         }
         _ if outline.class(at) == Some(Class::Number) && outline.before(at) != "." => {

@@ -19,7 +19,8 @@ pub struct Outline<'t> {
     tokens: Vec<Token>,
     partners: Vec<Option<usize>>,
     enclosing: Vec<Option<usize>>,
-    /// Attributes, imports, tests, and the signs around generic arguments and closures' parameters.
+    /// Attributes, imports, tests, the tuning of C++'s streams, and the signs around generic
+    /// arguments and closures' parameters.
     is_inert: Vec<bool>,
 }
 
@@ -95,6 +96,10 @@ impl<'t> Outline<'t> {
         self.is_inert.get(at) == Some(&false)
     }
 
+    pub fn pass_over(&mut self, tokens: Range<usize>) {
+        self.is_inert[tokens].fill(true);
+    }
+
     pub fn is_type(&self, at: usize) -> bool {
         let opens_pointer =
             is_among(self.before(at), "; { }") && is_among(self.text(at + 1), "* &");
@@ -146,6 +151,14 @@ impl<'t> Outline<'t> {
         let inert: Option<Vec<usize>> = match self.text(at) {
             "#" if is_rust => whole(self.attribute_end(at)),
             "use" if is_rust => whole(self.find(at, ";")),
+            "sync_with_stdio" | "tie"
+                if !is_rust
+                    && self.text(at.wrapping_sub(2)) != "std"
+                    && is_among(self.before(at), ":: . ->") =>
+            {
+                self.find(at, ";")
+                    .map(|end| (self.statement_start(at)..=end).collect())
+            }
             "|" if is_rust && !self.is_binary(at) => {
                 self.find(at + 1, "|").map(|end| vec![at, end])
             }

@@ -55,6 +55,8 @@ fn each_kind_of_mistake_is_made() {
                 "{ T a; if (a) f(); else return; ; }",
             ],
         ),
+        (Rust, "a.all(f)", &["a.any(f)"]),
+        (C, "{ std::tie(a) = b; }", &["{ ; }"]),
         (C, "long long int a;", &["int a;"]),
         (C, "#define N 0\n", &["#define N 1\n"]),
     ] {
@@ -75,9 +77,63 @@ fn comments_literals_generics_and_tests_are_left_alone() {
         "#include <a/b1.h>\n#if 1 < \\\n 2\n#endif\n R\"x(\" 1 )x\" '1'",
         "int f(int *a, const T &b) { std::vector<std::pair<T, T>> c; T *d = a; return b; }",
         "std::cout << a << b",
+        "{ std::ios::sync_with_stdio(false); cin.tie(0); } sort(all(a))",
     ] {
         assert_eq!(mutants(source, Dialect::C), [""; 0]);
     }
+}
+
+/// Each line of `source` says whether it has mutants.
+fn assert_only_the_used_lines_change(source: &str, dialect: Dialect) {
+    let all = mutations(source.as_bytes(), dialect);
+    let changed = Vec::from_iter(all.iter().map(|it| it.described(source.as_bytes()).line));
+    for (line, number) in source.lines().zip(1..) {
+        let is_used = line.ends_with("// used");
+        assert_eq!(changed.contains(&number), is_used, "{line}");
+    }
+}
+
+#[test]
+fn the_unused_part_of_a_template_is_left_alone() {
+    let cpp = "using namespace std;
+        typedef long long ll; // used
+        using ull = unsigned long long;
+        #define rep(i, n) for (int i = 0; i < (n); ++i) // used
+        #define per(i, n) for (int i = (n) - 1; i >= 0; --i)
+        const int MOD = 7;
+        const int A = 1, N = 5; // used
+        int steps[] = {1, 2};
+        template <class T, class U> bool chmin(T &a, U b) { return b < a; }
+        template <class T> T twice(T a) { return a * 2; } // used
+        ll power(ll a, int n) { return n ? a * power(a, n - 1) % MOD : 1; }
+        struct Tree { int sum(int i) { return i & -i; } };
+        struct Sets {
+            Sets(int n) : p(n), q(n + 1) {} // used
+            bool operator<(const Sets &o) const { return p < o.p; } // used
+          public:
+            int size(int i) const { return -p[i]; }
+            int find(int i) { return twice(i) + N; } // used
+        } sets(3); // used
+        enum { LOW = 1, HIGH }; // used
+        namespace io {
+            int skip() { return 1; }
+            int read(); int read() { return 2; } // used
+        }
+        int main() { ll a; rep(i, HIGH) a += sets.find(io::read()); } // used";
+    assert_only_the_used_lines_change(cpp, Dialect::C);
+    let rust = "const MOD: u8 = 7;
+        static mut N: [u8; 1] = [5]; // used
+        macro_rules! twice { ($a:expr) => { $a * 2 }; } // used
+        macro_rules! half { ($a:expr) => { $a / 2 }; }
+        #[inline] pub const fn power<T: Ord>(a: u8) -> u8 { power(a - 1) % MOD }
+        impl<const K: usize> Add for Sets<K> { fn add(self) -> u8 { 1 } } // used
+        mod sets { impl<const K: usize> Sets<K> {
+            fn size(&self) -> impl Ord { 1 }
+            fn find(&self) -> u8 { twice!(N[0]) } // used
+        } }
+        fn main() { Sets.find(); } // used";
+    assert_only_the_used_lines_change(rust, Dialect::Rust);
+    assert_only_the_used_lines_change("int called_by_a_driver() { return 1; } // used", Dialect::C);
 }
 
 #[test]
@@ -101,7 +157,7 @@ proptest! {
 
     #[test]
     fn any_text_has_only_mutants_that_differ_from_it(
-        source in r##"([-(){}\[\];<>|'"#\\/*.:é \n]|&&|if |for |case |long |use |r|R|0x|1e|9|\.\.|i64|#define ){0,30}"##,
+        source in r##"([-(){}\[\];<>|'"#\\/*.:é \n]|&&|if |for |case |long |use |r|R|0x|1e|9|\.\.|i64|#define |fn main|main\(\)|struct |impl |,|=){0,30}"##,
     ) {
         for dialect in [Dialect::Rust, Dialect::C] {
             for mutation in mutations(source.as_bytes(), dialect) {
