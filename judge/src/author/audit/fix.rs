@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::goal::{Goal, Outcome};
+use super::goal::{Goal, Outcome, reaches};
 use super::search::Witness;
 use super::{Auditor, cover, naming};
 use crate::author::{Candidate, Desk, Destination, Error};
@@ -129,7 +129,10 @@ impl Fix<'_> {
         will_do: fn(Outcome) -> bool,
     ) -> bool {
         let rules = &self.auditor.rules;
-        if !matches!(rules.objection(desk, input), Ok(None)) {
+        // No program need run to see that a bound is missed.
+        let is_short =
+            |goal: &&Goal<'_>| matches!(goal, Goal::Bound(bound) if !reaches(rules, input, bound));
+        if goals.iter().any(is_short) || !matches!(rules.objection(desk, input), Ok(None)) {
             return false;
         }
         let Ok(solved) = self.auditor.solved(desk, self.reference, input.into()) else {

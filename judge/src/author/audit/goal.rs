@@ -70,17 +70,10 @@ impl Goal<'_> {
         let (program, expected) = match self {
             Self::Solution(solution, expected) => (solution, Some(expected)),
             Self::Mutant(mutant) => (mutant, None),
-            Self::Bound(bound) => {
-                let reaches = rules
-                    .format
-                    .iter()
-                    .any(|format| format.reaches(&solved.input, &[bound])[0]);
-                return Ok(if reaches {
-                    Outcome::Met(None)
-                } else {
-                    Outcome::Missed
-                });
+            Self::Bound(bound) if reaches(rules, &solved.input, bound) => {
+                return Ok(Outcome::Met(None));
             }
+            Self::Bound(_) => return Ok(Outcome::Missed),
         };
         let program = program.limited(program.limits.slowed(TIME_MARGIN));
         let verdict = desk
@@ -100,6 +93,11 @@ impl Outcome {
     pub fn is_met(self) -> bool {
         matches!(self, Self::Met(_))
     }
+}
+
+pub fn reaches(rules: &Rules<'_>, input: &[u8], bound: &Bound) -> bool {
+    let format = rules.format.as_ref();
+    format.is_some_and(|format| format.reaches(input, &[bound])[0])
 }
 
 /// A mutant's verdict under limits close to the `reference`'s own use on the case.
