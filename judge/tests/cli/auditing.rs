@@ -207,6 +207,33 @@ fn a_mutant_that_loops_is_cut_off_long_before_the_limit() {
 }
 
 #[test]
+fn a_mutant_that_eats_memory_is_cut_off_long_before_the_limit() {
+    needs!("gcc");
+    // Without the `!` it fills 100 MiB, which the problem allows, and answers right.
+    let source = "#include <stdio.h>\nvolatile char heap[104857600], *at = heap;\nint main() {
+        int a, b; scanf(\"%d %d\", &a, &b);
+        if (!a) for (; at < heap + sizeof heap; at += sizeof(char[4096])) *at = a;
+        printf(\"%d\\n\", a + b); }";
+    let project = Project::sum().solution("reference.c", source);
+    let mutants =
+        findings(audit(&project, &[]).exits(0).never_says("without `!`"))["mutants"].take();
+    assert!(mutants["cut_off"].as_u64().unwrap() >= 1, "{mutants}");
+}
+
+#[test]
+fn a_reference_of_more_than_256_kib_gets_no_mutants() {
+    needs!("gcc");
+    let mutants_at = |bytes: usize| {
+        let source = COUNTING_C.to_owned() + &"\n".repeat(bytes - COUNTING_C.len());
+        let project = Project::sum().solution("reference.c", &source);
+        audit(&project, &["--mutants", "1"]).exits(0)
+    };
+    mutants_at(256 << 10).says("more are past --mutants");
+    let ran = mutants_at((256 << 10) + 1).says("left out: the reference is longer than 256 KiB");
+    assert_eq!(findings(ran)["mutants"]["caught"], 0);
+}
+
+#[test]
 fn the_parts_that_are_left_out_say_why() {
     needs!("python3");
     let project = Project::sum().solution("reference.py", "print(sum(map(int, input().split())))");
