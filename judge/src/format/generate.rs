@@ -3,7 +3,7 @@
 //! Uniform values seldom collide, repeat or touch a bound, which is where programs break. So each
 //! field gets a habit for the length of one input.
 
-use super::shape::{Domain, Format, Sequence};
+use super::shape::{Domain, Format, Sequence, Shape};
 use super::write::Source;
 use super::{Bound, Random};
 
@@ -62,13 +62,17 @@ impl Format {
             } else {
                 Kind::Random
             };
+            let is_whole = attempt == 0 && aim.is_some_and(Bound::is_of_whole_input);
             let habits = self.fields.iter().map(|field| match field.domain {
-                _ if attempt == 0 && aim.is_some_and(Bound::is_of_whole_input) => Habit::Greatest,
+                _ if is_whole => Habit::Greatest,
                 _ if field.is_count => Habit::of_count(kind, attempt, &mut random),
                 Domain::Number { .. } => Habit::of_number(kind, &mut random),
                 _ => Habit::of_symbol(kind, &mut random),
             });
             let mut habits: Vec<Habit> = habits.collect();
+            if self.is_partial && kind == Kind::Huge && !is_whole {
+                self.tilt(&self.root, &mut habits, &mut random);
+            }
             for (field, end) in aim.iter().flat_map(|bound| self.way_to(bound)) {
                 let usual = std::mem::replace(&mut habits[field], Habit::Uniform);
                 habits[field] = Habit::Once(end, Box::new(usual));
@@ -78,6 +82,58 @@ impl Format {
             self.check(text.as_bytes()).ok()?;
             Some(text.into_bytes())
         })
+    }
+
+    /// Where repeated items have sizes of their own, a validator commonly bounds their sum. So each
+    /// such repeat gets either its fewest items at their largest, or its most items, all small.
+    fn tilt(&self, shape: &Shape, habits: &mut [Habit], random: &mut Random) {
+        match shape {
+            Shape::Value(_) => {}
+            Shape::Line(shapes) | Shape::Block(shapes) => {
+                shapes
+                    .iter()
+                    .for_each(|inner| self.tilt(inner, habits, random));
+            }
+            Shape::Sequence(Sequence { length, item, .. }) => {
+                let sizes = self.free_counts(item);
+                if sizes.is_empty() {
+                    return;
+                }
+                let is_long = random.one_in(2);
+                for count in self.fields[*length]
+                    .high
+                    .fields()
+                    .into_iter()
+                    .chain([*length])
+                {
+                    habits[count] = if is_long {
+                        Habit::Greatest
+                    } else {
+                        Habit::Least
+                    };
+                }
+                for size in sizes {
+                    habits[size] = if is_long {
+                        Habit::Low(10)
+                    } else {
+                        Habit::Greatest
+                    };
+                }
+            }
+        }
+    }
+
+    /// The counts and lengths in a shape that no earlier value fixes.
+    fn free_counts(&self, shape: &Shape) -> Vec<usize> {
+        let mut all = match shape {
+            Shape::Value(field) => vec![*field],
+            Shape::Sequence(it) => [vec![it.length], self.free_counts(&it.item)].concat(),
+            Shape::Line(shapes) | Shape::Block(shapes) => {
+                shapes.iter().flat_map(|it| self.free_counts(it)).collect()
+            }
+        };
+        all.retain(|field| self.fields[*field].is_count && !self.fields[*field].is_fixed());
+        all
     }
 }
 

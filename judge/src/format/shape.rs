@@ -6,6 +6,8 @@ use super::expression::Expression;
 pub struct Format {
     pub(super) root: Shape,
     pub(super) fields: Vec<Field>,
+    /// A validator has rules of its own.
+    pub(super) is_partial: bool,
 }
 
 #[derive(Debug)]

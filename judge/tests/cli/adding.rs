@@ -203,6 +203,21 @@ fn a_seed_gives_the_same_cases_with_any_number_of_jobs_and_only_once() {
 }
 
 #[test]
+fn huge_inputs_of_many_tests_keep_a_validators_bound_on_their_sum() {
+    let format =
+        "format = '''\nt: int 1..50\nrepeat t:\n  n: int 1..900\n  list n of int 0..9\n'''";
+    let project = Project::with_problem("sum")
+        .spec(&format!("[input]\n{format}\nvalidator = 'total'"))
+        .file("problems/sum/total", "#!/bin/sh\n[ $(wc -w) -le 1000 ]\n")
+        .solution("reference", "#!/bin/sh\n");
+    project.judge(["gen", "sum", "--kind", "huge"]).exits(0);
+    let inputs = (1..=10).map(|number| project.read(format!("testcases/sum/seed-1-{number}.in")));
+    let (one, many): (Vec<_>, Vec<_>) = inputs.partition(|input| input.starts_with("1\n900\n"));
+    assert!(!one.is_empty() && !many.is_empty());
+    assert!(many.iter().all(|input| input.starts_with("50\n")));
+}
+
+#[test]
 fn a_generator_gets_the_seed_and_answers_for_its_inputs() {
     let project = sum(&format!("{FORMAT}generator = 'make'"));
     project.write("problems/sum/make", "#!/bin/sh\necho $1 0\n");

@@ -35,8 +35,14 @@ impl Format {
             let diagnostic = Diagnostic::new(mistake.message).help(mistake.help);
             diagnostic.at(location)
         };
+        let is_partial = !rules.validators.is_empty();
         Self::parse(text)
-            .map(Some)
+            .map(|format| {
+                Some(Self {
+                    is_partial,
+                    ..format
+                })
+            })
             .map_err(|all| Diagnostics(all.into_iter().take(MOST_MISTAKES).map(located).collect()))
     }
 
@@ -68,6 +74,7 @@ impl Format {
             true => Ok(Self {
                 root,
                 fields: parser.fields,
+                is_partial: false,
             }),
             false => Err(parser.mistakes),
         }
