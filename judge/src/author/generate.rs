@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::parallel::for_each;
-use super::rules::{Invalid, Rules, seed_of};
+use super::rules::{PassedOver, Rules, seed_label, seed_of};
 use super::{Candidate, Destination, Error};
 use crate::format::Kind;
 
@@ -27,8 +27,7 @@ pub struct Generated {
     pub candidates: Vec<Candidate>,
     /// How many an earlier call with this seed and name has added.
     pub already_there: usize,
-    /// How many of a generator's inputs were passed over, and the seed and fault of the first.
-    pub invalid: Option<(usize, u64, Invalid)>,
+    pub invalid: PassedOver,
 }
 
 impl Rules<'_> {
@@ -69,11 +68,11 @@ impl Rules<'_> {
                 let hash = blake3::hash(&input);
                 let is_new = objection.is_none() && seen.insert(hash);
                 if let Some(why) = objection {
-                    result.invalid.get_or_insert((0, seed, why)).0 += 1;
+                    result.invalid.note(seed, &why);
                 }
                 match stored.get(&hash) {
                     None if is_new => result.candidates.push(Candidate {
-                        label: format!("the input of the seed {seed}"),
+                        label: seed_label(seed),
                         input,
                         expected: None,
                     }),
@@ -88,11 +87,7 @@ impl Rules<'_> {
                 fruitless = 0;
             }
         }
-        if let Some((_, seed, why)) = result.invalid.as_ref().filter(|_| seen.is_empty()) {
-            return Err(self.barren(tried, *seed, why));
-        }
-        // A format knows nothing of its validator, so its misses are nobody's fault.
-        result.invalid.take_if(|_| !self.has_generator());
+        result.invalid = self.worth_telling(result.invalid, !seen.is_empty())?;
         Ok(result)
     }
 }

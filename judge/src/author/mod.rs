@@ -21,6 +21,6 @@ pub use desk::{Desk, excerpt};
 pub use error::Error;
 pub use naming::{Destination, replace};
 pub use parallel::{build_ahead, for_each};
-pub use rules::{Invalid, Rules, read, read_file};
+pub use rules::{PassedOver, Rules, read, read_file};
 pub use stress::Stress;
 pub use validate::validate_all;

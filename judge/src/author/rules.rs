@@ -52,6 +52,22 @@ impl Invalid {
     }
 }
 
+/// The generated inputs that were not valid.
+#[derive(Default)]
+pub struct PassedOver {
+    pub count: usize,
+    /// Why the first was not.
+    pub first: Option<Diagnostic>,
+}
+
+impl PassedOver {
+    pub(super) fn note(&mut self, seed: u64, why: &Invalid) {
+        self.count += 1;
+        self.first
+            .get_or_insert_with(|| why.diagnostic(&seed_label(seed)));
+    }
+}
+
 impl<'a> Rules<'a> {
     /// Builds the validators.
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self, Error> {
@@ -155,8 +171,20 @@ impl<'a> Rules<'a> {
             .map_err(Error::cannot("read", "the generator's output".as_ref()))
     }
 
-    /// For when so many inputs in a row were invalid, the first of them that of `seed`.
-    pub(super) fn barren(&self, tried: usize, seed: u64, why: &Invalid) -> Error {
+    /// What the author should hear of `invalid`. It is an error unless some input was valid.
+    pub(super) fn worth_telling(
+        &self,
+        invalid: PassedOver,
+        any_was_valid: bool,
+    ) -> Result<PassedOver, Error> {
+        let Some(example) = invalid.first.clone().filter(|_| !any_was_valid) else {
+            // A format knows nothing of its validator, so its misses are nobody's fault.
+            return Ok(if self.has_generator() {
+                invalid
+            } else {
+                PassedOver::default()
+            });
+        };
         let (source, help) = match self.generator {
             Some(_) => ("generator", "mend the generator"),
             None => (
@@ -164,9 +192,11 @@ impl<'a> Rules<'a> {
                 "the validator asks for more than chance gives; write a generator",
             ),
         };
-        let summary = Diagnostic::new(format!("the {source} gave no valid input in {tried} tries"));
-        let example = why.diagnostic(&format!("the input of the seed {seed}"));
-        Diagnostics(vec![example, summary.help(help)]).into()
+        let summary = Diagnostic::new(format!(
+            "the {source} gave no valid input in {} tries",
+            invalid.count
+        ));
+        Err(Diagnostics(vec![example, summary.help(help)]).into())
     }
 
     pub(super) fn has_validator(&self) -> bool {
@@ -206,6 +236,10 @@ pub(super) fn seed_of(run: u64, index: usize) -> u64 {
         0 => run,
         _ => Random::new(run, index as u64).bits() >> 33,
     }
+}
+
+pub(super) fn seed_label(seed: u64) -> String {
+    format!("the input of the seed {seed}")
 }
 
 /// An input as programs get it.

@@ -12,7 +12,7 @@ use std::time::Instant;
 use super::Error;
 use super::desk::{Desk, Failure};
 use super::generate::PATIENCE;
-use super::rules::{Invalid, Rules, seed_of};
+use super::rules::{Invalid, PassedOver, Rules, seed_of};
 use crate::engine::Contestant;
 use crate::format::{Kind, Random, Shrunk, Size, shrink};
 use crate::model::Verdict;
@@ -38,8 +38,7 @@ pub struct Search {
     /// The valid inputs that were tried, up to the one that failed.
     pub trials: usize,
     pub found: Option<Found>,
-    /// How many of a generator's inputs were passed over, and the seed and fault of the first.
-    pub invalid: Option<(usize, u64, Invalid)>,
+    pub invalid: PassedOver,
 }
 
 pub struct Found {
@@ -100,23 +99,17 @@ impl Stress<'_> {
         let mut search = Search {
             trials: passed.into_inner(),
             found: None,
-            invalid: None,
+            invalid: PassedOver::default(),
         };
         for (index, trial) in notable {
             match trial {
-                Ok(Trial::Invalid(why)) => {
-                    search
-                        .invalid
-                        .get_or_insert((0, seed_of(self.seed, index), why))
-                        .0 += 1
-                }
+                Ok(Trial::Invalid(why)) => search.invalid.note(seed_of(self.seed, index), &why),
                 Ok(Trial::Failed(found)) => {
                     // A checker that refuses even the reference says nothing of the submission.
                     if self.reference.checker.is_some() && !self.rules.engine.is_interrupted() {
                         Desk::new(self.rules.engine).answer(self.reference, &found.input)?;
                     }
-                    search.trials =
-                        index + 1 - search.invalid.as_ref().map_or(0, |invalid| invalid.0);
+                    search.trials = index + 1 - search.invalid.count;
                     search.found = Some(found);
                     break;
                 }
@@ -124,10 +117,9 @@ impl Stress<'_> {
                 Err(error) => return Err(error),
             }
         }
-        if let Some((tried, seed, why)) = search.invalid.as_ref().filter(|_| search.trials == 0) {
-            return Err(self.rules.barren(*tried, *seed, why));
-        }
-        search.invalid.take_if(|_| !self.rules.has_generator());
+        search.invalid = self
+            .rules
+            .worth_telling(search.invalid, search.trials > 0)?;
         Ok(search)
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::global::Global;
 use super::output::{self, Stream, shown, word};
 use super::status::Status;
-use crate::author::{self, Candidate, Destination, Invalid, Rules};
+use crate::author::{self, Candidate, Destination, PassedOver, Rules};
 use crate::engine::Engine;
 use crate::model::units::count;
 use crate::model::{Diagnostic, Diagnostics, Problem};
@@ -110,14 +110,12 @@ pub fn add_and_report(
     Ok(Status::Success)
 }
 
-pub fn warn_of_invalid(invalid: Option<&(usize, u64, Invalid)>) {
-    if let Some((number, seed, why)) = invalid {
-        let first = why
-            .diagnostic(&format!("the input of the seed {seed}"))
-            .message;
+pub fn warn_of_invalid(invalid: &PassedOver) {
+    if let Some(first) = &invalid.first {
+        let inputs = count(invalid.count, "invalid input");
         output::warning(&format!(
-            "passed over {} of the generator; {first}",
-            count(*number, "invalid input")
+            "passed over {inputs} of the generator; {}",
+            first.message
         ));
     }
 }

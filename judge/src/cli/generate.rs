@@ -61,7 +61,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
         rules.with_generator()?
     };
     let generated = rules.new_inputs(seed, wanted, kind, &destination)?;
-    warn_of_invalid(generated.invalid.as_ref());
+    warn_of_invalid(&generated.invalid);
     let (new, old) = (generated.candidates.len(), generated.already_there);
     if new + old < wanted {
         output::warning(&format!(

@@ -103,7 +103,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<Status> {
     let shrinkable = search.found.as_ref().filter(|_| rules.can_validate());
     let reduced = shrinkable.map(|found| stress.reduce(found, search.trials));
     drop(progress);
-    warn_of_invalid(search.invalid.as_ref());
+    warn_of_invalid(&search.invalid);
     let at_least = |status: Status| {
         if engine.is_interrupted() {
             Status::Interrupted
