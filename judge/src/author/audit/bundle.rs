@@ -18,6 +18,7 @@ use crate::model::{Problem, Program};
 const VARIABLE: &str = "JUDGE_MUTANT";
 /// Not `rs`, lest a module be taken for the program's start.
 const EXTENSION: &str = "mutant";
+const ROOT: &str = "crate::";
 const START: &str = "\npub fn judge_mutant() -> ::std::process::ExitCode { ::std::process::Termination::report(main()) }\n";
 
 /// `None` for each source that does not build. `name` is the reference's.
@@ -56,7 +57,10 @@ fn module(index: usize) -> String {
 fn files(sources: &[Vec<u8>], chosen: &[usize]) -> Vec<(String, Vec<u8>)> {
     let (mut files, mut modules, mut arms) = (Vec::new(), String::new(), String::new());
     for &index in chosen {
-        files.push((module(index), [&sources[index], START.as_bytes()].concat()));
+        // What was the crate's root is now a module.
+        let source = String::from_utf8_lossy(&sources[index]);
+        let source = source.replace(ROOT, &format!("{ROOT}m{index}::"));
+        files.push((module(index), (source + START).into_bytes()));
         modules += &format!("#[path = \"{}\"] mod m{index};\n", module(index));
         arms += &format!("Ok(\"{index}\") => m{index}::judge_mutant(),\n");
     }
@@ -89,5 +93,18 @@ fn prepare<'p>(
     match sources.and_then(|sources| desk.of_submission.prepare(problem, &sources)) {
         Err(build::Error::Rejected(words)) => Ok(Err(words)),
         other => Ok(Ok(other?)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_from_the_root_stays_within_its_mutant() {
+        let source = format!("use {ROOT}util::D; pub(crate) fn main();").into_bytes();
+        let (_, bundled) = &files(&[Vec::new(), source], &[1])[0];
+        let expected = format!("use {ROOT}m1::util::D; pub(crate) fn main();");
+        assert!(bundled.starts_with(expected.as_bytes()));
     }
 }
