@@ -41,6 +41,15 @@ fn a_correct_submission_is_tried_until_the_time_is_up() {
 }
 
 #[test]
+fn an_input_that_had_no_time_to_shrink_is_not_called_shrunk() {
+    let project = sum(FORMAT).file("mine", "#!/bin/sh\nsleep 0.1\n");
+    (project
+        .judge(["stress", "sum", "mine", "--duration", "1ms"])
+        .exits(1))
+    .says("no smaller when the time ran out");
+}
+
+#[test]
 fn a_crash_does_not_shrink_into_a_wrong_answer() {
     let project = sum(&format!("{FORMAT}generator = 'make'"));
     project.write("problems/sum/make", "#!/bin/sh\necho 900 900\n");

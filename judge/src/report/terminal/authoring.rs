@@ -142,6 +142,9 @@ pub fn counter_example(example: &CounterExample<'_>, rerun: &str) -> String {
     };
     let mut lines = vec![match example.shrinking {
         Shrinking::Finished => format!("{shrunk} until nothing more could be removed"),
+        Shrinking::OutOfTime if example.first_bytes == example.input.bytes => {
+            "no smaller when the time ran out; a longer --duration may get further".to_owned()
+        }
         Shrinking::OutOfTime => {
             format!("{shrunk} until the time ran out; a longer --duration may get further")
         }
