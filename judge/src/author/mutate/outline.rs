@@ -200,6 +200,7 @@ impl<'t> Outline<'t> {
                 ")" | "]" if self.partner(at)? > start => 0,
                 ";" if is_nested => 0,
                 "=" | ":" | "->" | "+" if self.dialect == Dialect::Rust => 0,
+                "=" | "..." if self.before(start) == "template" => 0,
                 "::" | "," | "&" | "*" | "(" | "[" => 0,
                 _ => return None,
             };

@@ -104,6 +104,7 @@ fn the_unused_part_of_a_template_is_left_alone() {
         const int A = 1, N = 5; // used
         int steps[] = {1, 2};
         template <class T, class U> bool chmin(T &a, U b) { return b < a; }
+        template <class T = int, class... U> T half(T a) { return a / 2; }
         template <class T> T twice(T a) { return a * 2; } // used
         ll power(ll a, int n) { return n ? a * power(a, n - 1) % MOD : 1; }
         struct Tree { int sum(int i) { return i & -i; } };

@@ -74,7 +74,11 @@ fn item<'t>(outline: &Outline<'t>, start: usize) -> (Vec<&'t str>, usize, usize)
     // The item's tokens outside all brackets, which it has only the opening ones of.
     let (mut outer, mut at, mut members) = (Vec::new(), start, None);
     while at < outline.len() && !is_directive(&at) {
-        let has = |words| outer.iter().any(|at| is_among(outline.text(*at), words));
+        let has = |words| {
+            outer
+                .iter()
+                .any(|at| outline.is_live(*at) && is_among(outline.text(*at), words))
+        };
         let is_last = match (outline.text(at), outline.dialect) {
             ("{", Dialect::Rust) => {
                 members = (has("mod impl") && !has("fn for")).then_some(at + 1);
