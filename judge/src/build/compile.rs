@@ -93,10 +93,13 @@ impl Builder {
         let mut job = Job::of(sources, toolchain);
         if sources.is_cargo {
             cargo::adapt(&mut job, toolchain);
-        } else {
-            self.offer_header(runner, sources, toolchain, &mut job);
         }
-        let compiled = self.run_compiler(runner, &job, &sources.files, sources.is_cargo)?;
+        let quick = self.job_with_header(runner, sources, toolchain);
+        let mut run = |job: &Job| self.run_compiler(runner, job, &sources.files, sources.is_cargo);
+        let compiled = match quick.as_ref().map(&mut run).transpose()? {
+            Some(compiled) if compiled.succeeded() => compiled,
+            _ => run(&job)?,
+        };
         if !compiled.succeeded() {
             return Err(self.blame(runner, sources, compiled, key));
         }

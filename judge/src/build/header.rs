@@ -1,25 +1,29 @@
 //! A precompiled `<bits/stdc++.h>`, which is most of the work in a contest program's build.
 //!
 //! It is only an offer: GCC reads the real header where the precompiled one does not fit, and a
-//! build goes on without it when it cannot be made.
+//! build goes on without it while it is being made, or when it cannot be. A build that
+//! fails with it is tried without it, so that no compile error depends on it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use super::Builder;
 use super::compile::Job;
-use super::once::OnceMap;
 use super::sources::{BINARY_NAME, Sources};
 use super::toolchain::Toolchain;
 use crate::sandbox::Runner;
 
 const HEADER: &str = "bits/stdc++.h";
+/// In KiB. Collecting garbage at GCC's usual heap size takes a seventh of making the header.
+const LAZY_COLLECTOR: &str = "--param=ggc-min-heapsize=524288";
 /// Making it takes about as long as this many builds save.
 const WORTH_IT_FROM: usize = 5;
 /// GCC instantiates a precompiled header's templates again in every build, and these parts, which
-/// few programs use, cost a fifth of one. Each has its include guard, and words of which every name
+/// few programs use, cost a quarter of one. Each has its include guard, and words of which every name
 /// that it declares holds one.
-const HEAVY: [(&str, &[&str]); 3] = [
+const HEAVY: [(&str, &[&str]); 10] = [
     ("_GLIBCXX_FILESYSTEM", &["filesystem"]),
     (
         "_GLIBCXX_FUTURE",
@@ -29,38 +33,55 @@ const HEAVY: [(&str, &[&str]); 3] = [
         "_GLIBCXX_REGEX",
         &["regex", "smatch", "cmatch", "sub_match", "match_results"],
     ),
+    ("_GLIBCXX_THREAD", &["thread"]),
+    (
+        "_GLIBCXX_CONDITION_VARIABLE",
+        &["condition_variable", "cv_status"],
+    ),
+    ("_GLIBCXX_STOP_TOKEN", &["stop_", "nostopstate"]),
+    ("_GLIBCXX_BARRIER", &["barrier"]),
+    ("_GLIBCXX_LATCH", &["latch"]),
+    ("_GLIBCXX_SEMAPHORE", &["semaphore"]),
+    ("_GLIBCXX_SYNCSTREAM", &["syncbuf", "syncstream", "emit"]),
 ];
 
 #[derive(Default)]
 pub struct Precompiled {
     expected: AtomicUsize,
-    folders: OnceMap<blake3::Hash, Option<PathBuf>>,
+    claimed: Mutex<HashSet<blake3::Hash>>,
 }
 
 impl Precompiled {
     pub fn expect(&self, programs: usize) {
         self.expected.fetch_add(programs, Ordering::Relaxed);
     }
+
+    /// Whether the caller is to make this header. Only one is, and only where it pays.
+    fn claim(&self, key: blake3::Hash) -> bool {
+        let mut claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
+        self.expected.load(Ordering::Relaxed) >= WORTH_IT_FROM && claimed.insert(key)
+    }
 }
 
 impl Builder {
-    pub(super) fn offer_header(
+    /// The build of `sources` with the header, where there is one for them.
+    pub(super) fn job_with_header(
         &self,
         runner: &mut Runner<'_>,
         sources: &Sources,
         toolchain: &Toolchain,
-        job: &mut Job,
-    ) {
+    ) -> Option<Job> {
         let is_gcc = sources.language.compile[0]
             .replace("clang++", "")
             .contains("g++");
-        if is_gcc
-            && mentions(sources, HEADER)
-            && let Some(folder) = self.precompiled(runner, sources, toolchain)
-        {
-            job.command.extend(["-I".into(), folder.clone().into()]);
-            job.readable.push(folder);
+        if !(is_gcc && mentions(sources, HEADER)) {
+            return None;
         }
+        let folder = self.precompiled(runner, sources, toolchain)?;
+        let mut job = Job::of(sources, toolchain);
+        job.command.extend(["-I".into(), folder.clone().into()]);
+        job.readable.push(folder);
+        Some(job)
     }
 
     fn precompiled(
@@ -72,33 +93,33 @@ impl Builder {
         let name = format!("all.{}", like.language.extensions.first()?);
         let header = Sources::of_text(&like.language, false, &[(&name, &text_for(like))]).ok()?;
         let key = blake3::keyed_hash(header.key(toolchain).as_bytes(), HEADER.as_bytes());
-        if self.header.expected.load(Ordering::Relaxed) < WORTH_IT_FROM {
-            return self.cache.find(&key)?.ok();
+        if let Some(found) = self.cache.find(&key) {
+            return found.ok();
         }
-        self.header.folders.get(key, || {
-            if let Some(found) = self.cache.find(&key) {
-                return found.ok();
-            }
-            let mut job = Job::of(&header, toolchain);
-            // It is several builds' work, and every later one waits for it or goes without.
-            job.time *= 5;
-            job.command
-                .splice(1..1, ["-c", "-x", "c++-header"].map(Into::into));
-            let compiled = self
-                .run_compiler(runner, &job, &header.files, false)
-                .ok()
-                .filter(|compiled| compiled.succeeded())?;
-            let precompiled = compiled.workspace.open(BINARY_NAME)?;
-            let stored = self.cache.store(&key, |draft| {
-                // A second `#include`, or one that follows other code, needs a text here.
-                draft.add(
-                    Path::new(HEADER),
-                    format!("#include_next <{HEADER}>\n").as_bytes(),
-                )?;
-                draft.add(Path::new(&format!("{HEADER}.gch")), precompiled)
-            });
-            stored.ok()
-        })
+        if !self.header.claim(key) {
+            return None;
+        }
+        let mut job = Job::of(&header, toolchain);
+        // It is several builds' work, and is not tried again.
+        job.time *= 5;
+        job.command.splice(
+            1..1,
+            ["-c", "-x", "c++-header", LAZY_COLLECTOR].map(Into::into),
+        );
+        let compiled = self
+            .run_compiler(runner, &job, &header.files, false)
+            .ok()
+            .filter(|compiled| compiled.succeeded())?;
+        let precompiled = compiled.workspace.open(BINARY_NAME)?;
+        let stored = self.cache.store(&key, |draft| {
+            // A second `#include`, or one that follows other code, needs a text here.
+            draft.add(
+                Path::new(HEADER),
+                format!("#include_next <{HEADER}>\n").as_bytes(),
+            )?;
+            draft.add(Path::new(&format!("{HEADER}.gch")), precompiled)
+        });
+        stored.ok()
     }
 }
 

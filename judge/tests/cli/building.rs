@@ -349,4 +349,10 @@ fn a_precompiled_header_serves_however_it_is_included() {
             .unwrap()
             .any(|entry| entry.unwrap().path().join("bits/stdc++.h.gch").exists())
     );
+
+    // Whether the header's threads bring in this name depends on the version of GCC.
+    project.write("posix.cpp", format!("{body}sem_t unused;\n"));
+    let [with, without] = ["cache", "empty"]
+        .map(|cache| project.judge(["run", "sum", "posix.cpp", "--cache-dir", cache]));
+    assert_eq!(with.status, without.status, "{}", with.text());
 }

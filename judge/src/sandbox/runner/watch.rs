@@ -21,6 +21,9 @@ use crate::model::units::MIB;
 const FASTEST_FILL_PER_SECOND: f64 = (8_u64 << 30) as f64;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+/// A build has several processes to read. Its limits, like a checker's, are so wide
+/// that a late sample does no harm.
+const LONGEST_PAUSE_OF_TOOL: Duration = Duration::from_millis(50);
 /// Disk space and shared memory cost more to measure, so only one in this many samples does.
 const THOROUGH_EVERY: u32 = 4;
 /// A program may run this far past its CPU limit, so that a narrow miss can be told from a wide one.
@@ -72,7 +75,7 @@ impl<'a> Watch<'a> {
             peak_memory: 0,
             delayed: Duration::ZERO,
             samples: 0,
-            next_sample: pause(request.limits.memory),
+            next_sample: pause(request, request.limits.memory),
         }
     }
 
@@ -193,7 +196,7 @@ impl<'a> Watch<'a> {
         }
         let at_most = self.sample_memory(&processes, is_thorough);
         let elapsed = self.started.elapsed();
-        self.next_sample = elapsed + pause(limits.memory.saturating_sub(at_most));
+        self.next_sample = elapsed + pause(self.request, limits.memory.saturating_sub(at_most));
         if elapsed > limits.wall {
             self.delayed = processes
                 .iter()
@@ -270,9 +273,13 @@ impl<'a> Watch<'a> {
     }
 }
 
-fn pause(free_memory: u64) -> Duration {
+fn pause(request: &Request, free_memory: u64) -> Duration {
+    let longest = match request.workspace {
+        Some(_) => LONGEST_PAUSE_OF_TOOL,
+        None => LONGEST_PAUSE,
+    };
     Duration::from_secs_f64(free_memory as f64 / FASTEST_FILL_PER_SECOND)
-        .clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+        .clamp(SHORTEST_PAUSE, longest)
 }
 
 /// A program's threads keep each other waiting too, but for no longer than they run.
