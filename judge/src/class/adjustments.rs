@@ -11,6 +11,7 @@ use super::roster::Roster;
 use super::table::{Table, number};
 use crate::config::wording::{abridged, closest, did_you_mean, quoted, shown, suggestion};
 use crate::model::{Diagnostic, Diagnostics, Student};
+use crate::store;
 
 const COLUMNS: [&str; 7] = [
     "student",
@@ -57,7 +58,7 @@ impl Adjustments {
         let content = std::fs::read(file)
             .ok()
             .filter(|content| *content != Self::blank().as_bytes())?;
-        Some(blake3::hash(&content).to_hex()[..16].to_owned())
+        Some(store::short_digest(&content))
     }
 
     pub fn read(

@@ -44,9 +44,8 @@ impl<'a> Planner<'a> {
 
     /// `name` completes "they differ in the …".
     pub fn add(&mut self, name: &str, content: impl Debug) {
-        let digest = blake3::hash(format!("{content:?}").as_bytes());
-        self.plan
-            .insert(name.to_owned(), digest.to_hex()[..16].to_owned());
+        let digest = store::short_digest(format!("{content:?}").as_bytes());
+        self.plan.insert(name.to_owned(), digest);
     }
 
     pub fn add_solutions(&mut self, problem: &Problem) {

@@ -64,6 +64,11 @@ pub fn create(path: &Path, content: &[u8]) -> Result<(), Error> {
         .map_err(failed("write", path))
 }
 
+/// Long enough to tell two things apart, and short enough to keep in a report.
+pub fn short_digest(content: &[u8]) -> String {
+    blake3::hash(content).to_hex()[..16].to_owned()
+}
+
 /// Of a file, or of all the files in a folder.
 pub fn digest(path: &Path) -> Result<Hash, Error> {
     let mut hasher = Hasher::new();

@@ -2,6 +2,7 @@
 
 use crate::adding::{FORMAT, SMALL_ONLY};
 use crate::harness::{Project, SUM_SH};
+use crate::stressing::stress;
 
 const GROUPS: &str = "[[groups]]\nname = 'small'\npoints = 40\n[[groups]]\nname = 'large'\npoints = 60\nrequires = ['small']\n";
 /// A testlib interactor that keeps the reply for the checker.
@@ -40,17 +41,9 @@ fn stress_takes_a_partial_score_for_a_failure_and_saves_it_into_a_group() {
         let project = grouped(check).file("mine", SMALL_ONLY);
         let run = ["run", "sum", "mine", "--json", "-"];
         project.judge(run).exits(0);
-        let stress = [
-            "stress",
-            "sum",
-            "mine",
-            "--seed",
-            "1",
-            "--duration",
-            "5m",
-            "--save",
-        ];
-        project.judge(stress).exits(1).says("partly right");
+        stress(&project, SMALL_ONLY, &["--save"])
+            .exits(1)
+            .says("partly right");
         assert_eq!(project.judge(run).attempt()["score"], 70);
         project.judge(["test"]).exits(0);
     }

@@ -4,7 +4,7 @@ use crate::adding::{ASKS, AT_LEAST, CHECKED, FORMAT, SMALL_ONLY, sum};
 use crate::harness::{Project, Ran, SUM_SH};
 
 /// The duration is only a bound: every search here ends by itself.
-fn stress(project: &Project, source: &str, options: &[&str]) -> Ran {
+pub fn stress(project: &Project, source: &str, options: &[&str]) -> Ran {
     project.write("mine", source);
     let call = [
         "stress",
