@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::symlink;
 
 use crate::harness::{Project, SUM_RS, SUM_SH};
+use crate::machines::{Machine, Namespaces};
 
 const MIB: u64 = 1 << 20;
 
@@ -126,6 +127,25 @@ fn a_program_past_a_limit_is_a_compile_error() {
     for project in [many, large] {
         let ran = project.judge(["run", "sum", "program", "--json", "-"]);
         ran.gets("CE").says("1000 files and 256 MiB at most");
+    }
+}
+
+#[test]
+fn folders_nested_past_the_limit_are_too_much_output_without_namespaces() {
+    let machine = Machine {
+        is_root: false,
+        namespaces: Namespaces::Denied,
+        landlock: 6,
+    };
+    if !machine.is_possible() {
+        return;
+    }
+    for (depth, verdict) in [(64, "AC"), (65, "OLE")] {
+        let program = format!("{SUM_SH}mkdir -p {}\n", "a/".repeat(depth));
+        let project = Project::sum().file("deep", program);
+        machine
+            .judge(&project, &["run", "sum", "deep", "--json", "-"])
+            .gets(verdict);
     }
 }
 
